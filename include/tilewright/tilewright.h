@@ -1,0 +1,12 @@
+/**
+ * @file
+ * The whole C API of tilewright. base.h states the conventions that every call follows.
+ */
+#ifndef TILEWRIGHT_TILEWRIGHT_H
+#define TILEWRIGHT_TILEWRIGHT_H
+
+#include "tilewright/base.h"
+#include "tilewright/context.h"
+#include "tilewright/executor.h"
+
+#endif

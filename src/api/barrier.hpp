@@ -1,0 +1,50 @@
+// The exception barrier around every C entry point, and the argument checks that they share.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include "base/error.hpp"
+#include "tilewright/base.h"
+
+namespace tw::api {
+
+/// Records the exception in flight as this thread's last error.
+tw_status record_current_exception() noexcept;
+
+/// Runs an entry point's body. A body writes its outputs last, so that a failure leaves them as they were.
+template <class Body>
+tw_status guarded(Body&& body) noexcept {
+    try {
+        std::forward<Body>(body)();
+        return TW_OK;
+    } catch (...) {
+        return record_current_exception();
+    }
+}
+
+/// The object behind a handle or an output pointer. `name` is the parameter's name in the header.
+template <class T>
+T& deref(T* pointer, const char* name) {
+    if (pointer == nullptr) fail(TW_ERR_INVALID_ARGUMENT, name, " is NULL");
+    return *pointer;
+}
+
+/// The first `needed` elements of a caller's buffer of `length`. It may be NULL if none are needed.
+template <class T>
+std::span<T> buffer(T* data, size_t length, int64_t needed, const char* name) {
+    if (needed > 0 && data == nullptr) fail(TW_ERR_INVALID_ARGUMENT, name, " is NULL");
+    if (std::cmp_less(length, needed)) {
+        fail(TW_ERR_BUFFER_TOO_SMALL, name, " holds ", length, sizeof(T) == 1 ? " bytes" : " elements", " but needs ",
+             needed);
+    }
+    return {data, static_cast<size_t>(needed)};
+}
+
+[[noreturn]] inline void unknown_key(int32_t key, const char* enumeration) {
+    fail(TW_ERR_INVALID_ARGUMENT, key, " is not a ", enumeration);
+}
+
+}  // namespace tw::api
