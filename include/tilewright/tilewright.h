@@ -8,5 +8,6 @@
 #include "tilewright/base.h"
 #include "tilewright/context.h"
 #include "tilewright/executor.h"
+#include "tilewright/format.h"
 
 #endif
