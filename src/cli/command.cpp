@@ -1,0 +1,38 @@
+#include "cli/command.hpp"
+
+#include <iostream>
+
+#include "cli/support/parse.hpp"
+
+namespace tw::cli {
+
+void print_json(const Json& value) {
+    constexpr int kIndent = 2;
+    // Escaping all but ASCII keeps a name's control characters away from the terminal too.
+    constexpr bool kAsciiOnly = true;
+    std::cout << value.dump(kIndent, ' ', kAsciiOnly, Json::error_handler_t::replace) << '\n';
+}
+
+CLI::Validator whole_number(int64_t least, int64_t most) {
+    const auto normalise = [least, most](std::string& text) -> std::string {
+        const std::optional<int64_t> value = parse_integer(text);
+        if (!value || *value < least || *value > most) {
+            const bool bounded = most != std::numeric_limits<int64_t>::max();
+            return "\"" + text + "\" is not a whole number from " + std::to_string(least) +
+                   (bounded ? " to " + std::to_string(most) : " up");
+        }
+        // CLI11 would read a leading zero as octal.
+        text = std::to_string(*value);
+        return "";
+    };
+    return {normalise, ""};
+}
+
+CLI::App& add_parser(CLI::App& app, const char* name, const char* summary, const char* example, bool& json) {
+    CLI::App& parser = *app.add_subcommand(name, summary);
+    parser.footer(std::string("Example:\n  ") + example);
+    parser.add_flag("--json", json, "Print JSON instead of a table");
+    return parser;
+}
+
+}  // namespace tw::cli

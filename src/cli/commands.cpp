@@ -1,0 +1,12 @@
+// The list of commands, in the order that --help shows them. Each is defined in the file of its name.
+#include "cli/command.hpp"
+
+namespace tw::cli {
+
+void add_info_command(CLI::App& app);
+
+void add_commands(CLI::App& app) {
+    add_info_command(app);
+}
+
+}  // namespace tw::cli

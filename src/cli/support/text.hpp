@@ -1,0 +1,27 @@
+// Text for people.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace tw::cli {
+
+/// Makes a stranger's text safe to show on one line. Control characters, marks that reorder text, and bytes that are
+/// not UTF-8 become escapes such as \x1b; all else stays.
+std::string printable(std::string_view text);
+
+/// Such as "12.50".
+std::string fixed(double value, int decimals);
+
+/// Such as "0.00412" or "1.5e-07".
+std::string significant(double value, int digits);
+
+/// Such as "96 B" or "1.50 MiB".
+std::string byte_size(int64_t bytes);
+
+/// Such as "768 x 3072".
+std::string join(std::span<const int64_t> values, std::string_view separator);
+
+}  // namespace tw::cli
