@@ -9,5 +9,6 @@
 #include "tilewright/context.h"
 #include "tilewright/executor.h"
 #include "tilewright/format.h"
+#include "tilewright/partitioner.h"
 
 #endif

@@ -29,6 +29,10 @@ struct Workload {
     [[nodiscard]] int32_t resident() const { return units * occupancy; }
 };
 
+inline Workload workload_of(const Schedule& schedule) {
+    return {schedule.tiles(), schedule.steps_per_tile(), schedule.units(), schedule.occupancy()};
+}
+
 /// The most that any stream-K worker or tile has. The model charges each of them with these.
 struct WorstShare {
     int32_t steps = 0;
@@ -90,9 +94,8 @@ inline double modelled_time(const Workload& load, Sharing sharing, int32_t first
 }
 
 inline double modelled_time(const Schedule& schedule, const CostWeights& weights) {
-    const Workload load{schedule.tiles(), schedule.steps_per_tile(), schedule.units(), schedule.occupancy()};
-    return modelled_time(load, schedule.shares().sharing(), schedule.first_data_parallel_worker(),
-                         worst_share(schedule.shares(), load.steps_per_tile), weights);
+    return modelled_time(workload_of(schedule), schedule.shares().sharing(), schedule.first_data_parallel_worker(),
+                         worst_share(schedule.shares(), schedule.steps_per_tile()), weights);
 }
 
 }  // namespace tw
