@@ -43,6 +43,14 @@ std::span<T> buffer(T* data, size_t length, int64_t needed, const char* name) {
     return {data, static_cast<size_t>(needed)};
 }
 
+/// Refuses two buffers that share a byte. `message` names them.
+template <class A, class B>
+void require_disjoint(std::span<A> a, std::span<B> b, const char* message) {
+    const auto first = reinterpret_cast<uintptr_t>(a.data());
+    const auto second = reinterpret_cast<uintptr_t>(b.data());
+    require(first - second >= b.size_bytes() && second - first >= a.size_bytes(), message);
+}
+
 [[noreturn]] inline void unknown_key(int32_t key, const char* enumeration) {
     fail(TW_ERR_INVALID_ARGUMENT, key, " is not a ", enumeration);
 }

@@ -37,12 +37,6 @@ std::span<Float> block_floats(const FormatTraits& format, int64_t count, Float* 
     return buffer(data, length, floats, name);
 }
 
-void require_disjoint(std::span<const float> floats, std::span<const uint8_t> blocks) {
-    const auto first = reinterpret_cast<uintptr_t>(floats.data());
-    const auto second = reinterpret_cast<uintptr_t>(blocks.data());
-    require(first - second >= blocks.size() && second - first >= floats.size_bytes(), "the floats overlap the blocks");
-}
-
 }  // namespace
 
 int32_t tw_format_count(void) {
@@ -81,7 +75,7 @@ tw_status tw_dequantize(int32_t format, const void* blocks, size_t blocks_bytes,
         const auto input =
             buffer(static_cast<const uint8_t*>(blocks), blocks_bytes, count * traits.block_bytes, "blocks");
         const auto output = block_floats(traits, count, out, out_count, "out");
-        require_disjoint(output, input);
+        require_disjoint(output, input, "the floats overlap the blocks");
         traits.decode(input.data(), count, output.data());
     });
 }
@@ -93,7 +87,7 @@ tw_status tw_quantize(int32_t format, const float* values, size_t values_count, 
         const int64_t count = whole_blocks(traits, values_count, traits.block_weights, "values_count");
         const auto input = block_floats(traits, count, values, values_count, "values");
         const auto output = buffer(static_cast<uint8_t*>(blocks), blocks_bytes, count * traits.block_bytes, "blocks");
-        require_disjoint(input, output);
+        require_disjoint(input, output, "the floats overlap the blocks");
         traits.quantize(input.data(), count, output.data());
     });
 }

@@ -19,4 +19,15 @@ inline int64_t checked_add(int64_t a, int64_t b, const char* what) {
     return sum;
 }
 
+/// Throws TW_ERR_INVALID_ARGUMENT unless least <= value <= most.
+inline void require_range(int64_t value, int64_t least, int64_t most, const char* what) {
+    require(value >= least, what, " must be at least ", least, ", not ", value);
+    require(value <= most, what, " must be at most ", most, ", not ", value);
+}
+
+/// Throws TW_ERR_INVALID_ARGUMENT unless 0 <= index < count.
+inline void require_index(int64_t index, int64_t count, const char* what) {
+    require(index >= 0 && index < count, what, " ", index, " is out of range: there are ", count);
+}
+
 }  // namespace tw
