@@ -9,6 +9,11 @@
 #include "tilewright/context.h"
 #include "tilewright/executor.h"
 #include "tilewright/format.h"
+#include "tilewright/geometry.h"
+#include "tilewright/packing.h"
 #include "tilewright/partitioner.h"
+#include "tilewright/q4k.h"
+#include "tilewright/tiling.h"
+#include "tilewright/workgroup.h"
 
 #endif

@@ -23,6 +23,13 @@ TW_HOST_DEVICE constexpr Index xor_swizzle(Index index) {
     return index ^ (index / kBanks);
 }
 
+template <class Index>
+TW_HOST_DEVICE constexpr Index xor_unswizzle(Index swizzled) {
+    Index index = 0;
+    for (; swizzled != 0; swizzled /= kBanks) index ^= swizzled;
+    return index;
+}
+
 /// Spreads a column over all banks for any row width, stays within each aligned run of 32 words, and is its own
 /// inverse. A width of 2^p times an odd number visits only every 2^p-th bank and comes back to the same one after
 /// 32 / 2^p rows, so we XOR the bank with the number of that round. An odd width is left alone.

@@ -21,17 +21,7 @@ struct Side {
 
 constexpr std::array<Side, 3> kSides{{{"M", &Tile::m}, {"N", &Tile::n}, {"K", &Tile::k}}};
 
-}  // namespace
-
-void append_text(std::string& text, const Tile& tile) {
-    text += concat(tile.m, "x", tile.n, "x", tile.k);
-}
-
-void validate(const TileHierarchy& tiles) {
-    for (const Tile& tile : {tiles.macro, tiles.midi, tiles.micro}) {
-        require(tile.m > 0 && tile.n > 0 && tile.k > 0, "every side of a tile must be positive, not ", tile);
-    }
-    const Nesting nestings[] = {{"macro", "midi", tiles.macro, tiles.midi}, {"midi", "micro", tiles.midi, tiles.micro}};
+void check_nesting(std::initializer_list<Nesting> nestings) {
     for (const auto& [outer_name, inner_name, outer, inner] : nestings) {
         if (inner.m > outer.m || inner.n > outer.n || inner.k > outer.k) {
             fail(TW_ERR_TILE_HIERARCHY, outer_name, "/", inner_name, ": the ", inner_name, " tile ", inner,
@@ -45,6 +35,26 @@ void validate(const TileHierarchy& tiles) {
                  " is not a multiple of ", inner.*size);
         }
     }
+}
+
+}  // namespace
+
+void append_text(std::string& text, const Tile& tile) {
+    text += concat(tile.m, "x", tile.n, "x", tile.k);
+}
+
+void validate(const Tile& tile) {
+    require(tile.m > 0 && tile.n > 0 && tile.k > 0, "every side of a tile must be positive, not ", tile);
+}
+
+void validate(const TileHierarchy& tiles) {
+    for (const Tile& tile : {tiles.macro, tiles.midi, tiles.micro}) validate(tile);
+    check_nesting({{"macro", "midi", tiles.macro, tiles.midi}, {"midi", "micro", tiles.midi, tiles.micro}});
+}
+
+void validate(const WorkgroupShape& shape) {
+    check_nesting(
+        {{"workgroup", "subgroup", {shape.tile_y, shape.tile_x, 1}, {shape.subgroup_y, shape.subgroup_x, 1}}});
 }
 
 }  // namespace tw

@@ -4,15 +4,35 @@
 #include <cstdint>
 #include <string>
 
+#include "base/checked.hpp"
 #include "layout/tile.hpp"
+#include "layout/workgroup.hpp"
 
 namespace tw {
+
+/// Narrows a caller's size to the int that device code works in.
+inline int positive_int(int64_t value, const char* what, int most = INT32_MAX) {
+    require_range(value, 1, most, what);
+    return static_cast<int>(value);
+}
+
+/// Narrows a caller's index likewise.
+inline int checked_index(int64_t index, int count, const char* what) {
+    require_index(index, count, what);
+    return static_cast<int>(index);
+}
 
 /// Writes "4x8x64" into a message.
 void append_text(std::string& text, const Tile& tile);
 
+/// Each side is positive.
+void validate(const Tile& tile);
+
 /// Each side is positive, each tile fits inside the one that holds it (else TW_ERR_TILE_HIERARCHY) and divides it in
 /// m, n and k (else TW_ERR_TILE_DIVISIBILITY).
 void validate(const TileHierarchy& tiles);
+
+/// The same two rules, between a workgroup's tile and its subgroups'.
+void validate(const WorkgroupShape& shape);
 
 }  // namespace tw
