@@ -15,3 +15,6 @@ foreach(source ${test_sources})
     target_link_libraries(${name} PRIVATE test_support)
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+add_executable(schedule_bench bench/schedule_bench.cpp)
+target_link_libraries(schedule_bench PRIVATE test_support)

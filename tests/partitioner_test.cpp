@@ -164,26 +164,20 @@ void where_ck_overflows_there_is_a_plan_or_an_error(void**) {
                  TW_ERR_OVERFLOW, "resident workers");
 }
 
-int64_t divide(int64_t dividend, int64_t divisor, tw_fast_division_key key) {
-    int64_t result = -1;
-    assert_ok(tw_fast_division(dividend, divisor, key, &result));
-    return result;
-}
-
 void fast_division_matches(void**) {
     for (const CsvRow& row : read_csv("magic-division.csv")) {
         const int64_t n = row.integer("dividend");
         const int64_t d = row.integer("divisor");
-        assert_int_equal(divide(n, d, TW_FAST_DIVISION_MULTIPLIER), row.integer("multiplier"));
-        assert_int_equal(divide(n, d, TW_FAST_DIVISION_SHIFT), row.integer("shift"));
-        assert_int_equal(divide(n, d, TW_FAST_DIVISION_QUOTIENT), row.integer("quotient"));
-        assert_int_equal(divide(n, d, TW_FAST_DIVISION_REMAINDER), row.integer("remainder"));
+        assert_int_equal(query(tw_fast_division, n, d, TW_FAST_DIVISION_MULTIPLIER), row.integer("multiplier"));
+        assert_int_equal(query(tw_fast_division, n, d, TW_FAST_DIVISION_SHIFT), row.integer("shift"));
+        assert_int_equal(query(tw_fast_division, n, d, TW_FAST_DIVISION_QUOTIENT), row.integer("quotient"));
+        assert_int_equal(query(tw_fast_division, n, d, TW_FAST_DIVISION_REMAINDER), row.integer("remainder"));
     }
     std::mt19937 random(1);
     for (int i = 0; i < 100'000; ++i) {
         const int64_t d = std::max<int64_t>(static_cast<int64_t>(random() >> (1 + i % 31)), 1);
         for (const int64_t n : {d - 1, d, kMost / d * d - 1, kMost / d * d, kMost}) {
-            assert_int_equal(divide(n, d, TW_FAST_DIVISION_QUOTIENT), n / d);
+            assert_int_equal(query(tw_fast_division, n, d, TW_FAST_DIVISION_QUOTIENT), n / d);
         }
     }
     int64_t out = 0;
@@ -294,11 +288,11 @@ void bad_queries_are_refused_and_write_nothing(void**) {
     assert_fails(tw_partitioner_get(nullptr, 0, &out), kInvalid, "partitioner is NULL");
     assert_fails(tw_partitioner_get(p, 0, nullptr), kInvalid, "out is NULL");
     assert_fails(tw_partitioner_get(p, -1, &out), kInvalid, "tw_partitioner_key");
-    for (const auto query :
+    for (const auto getter :
          {tw_partitioner_worker_get, tw_partitioner_tile_get, tw_partitioner_iteration_get, tw_partitioner_workspace}) {
-        assert_fails(query(p, -1, 0, &out), kInvalid, "-1");
-        assert_fails(query(p, int64_t{1} << 32, 0, &out), kInvalid, "4294967296");
-        assert_fails(query(p, 1, 99, &out), kInvalid, "99 is not a");
+        assert_fails(getter(p, -1, 0, &out), kInvalid, "-1");
+        assert_fails(getter(p, int64_t{1} << 32, 0, &out), kInvalid, "4294967296");
+        assert_fails(getter(p, 1, 99, &out), kInvalid, "99 is not a");
     }
     assert_fails(tw_partitioner_worker_get(p, 2, 0, &out), kInvalid, "no worker 2: the schedule has 2");
     assert_fails(tw_partitioner_tile_at(p, 0, 1, &out), kInvalid, "no tile column 1");

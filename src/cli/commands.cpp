@@ -4,9 +4,11 @@
 namespace tw::cli {
 
 void add_info_command(CLI::App& app);
+void add_partition_command(CLI::App& app);
 
 void add_commands(CLI::App& app) {
     add_info_command(app);
+    add_partition_command(app);
 }
 
 }  // namespace tw::cli

@@ -9,6 +9,7 @@
 #include "layout/tile.hpp"
 #include "support/check.hpp"
 #include "support/handle.hpp"
+#include "support/query.hpp"
 #include "tilewright/partitioner.h"
 
 namespace tw::test {
@@ -33,11 +34,9 @@ public:
     }
 
     /// The result of a query whose last parameter is `int64_t* out`.
-    template <class Query, class... Arguments>
-    [[nodiscard]] int64_t ask(Query query, Arguments... arguments) const {
-        int64_t result = -1;
-        assert_ok(query(*this, arguments..., &result));
-        return result;
+    template <class Getter, class... Arguments>
+    [[nodiscard]] int64_t ask(Getter getter, Arguments... arguments) const {
+        return query(getter, *this, arguments...);
     }
 
     [[nodiscard]] int64_t get(tw_partitioner_key key) const { return ask(tw_partitioner_get, key); }
@@ -55,9 +54,7 @@ public:
     }
 
     [[nodiscard]] double estimate(tw_estimate_key key) const {
-        double result = -1;
-        assert_ok(tw_partitioner_estimate(*this, key, &result));
-        return result;
+        return query<double>(tw_partitioner_estimate, *this, key);
     }
 
     [[nodiscard]] std::vector<int64_t> table() const {
