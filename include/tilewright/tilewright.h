@@ -10,6 +10,7 @@
 #include "tilewright/executor.h"
 #include "tilewright/format.h"
 #include "tilewright/geometry.h"
+#include "tilewright/gguf.h"
 #include "tilewright/packing.h"
 #include "tilewright/partitioner.h"
 #include "tilewright/q4k.h"

@@ -37,5 +37,6 @@ private:
 
 using Context = Handle<tw_context, tw_context_destroy>;
 using Executor = Handle<tw_executor, tw_executor_destroy>;
+using Gguf = Handle<tw_gguf, tw_gguf_destroy>;
 
 }  // namespace tw::cli

@@ -1,0 +1,31 @@
+#include "cli/support/random.hpp"
+
+#include <unistd.h>
+
+#include <random>
+#include <string>
+
+#include "cli/support/error.hpp"
+#include "cli/support/text.hpp"
+
+namespace tw::cli {
+
+size_t checked_float_count(int64_t rows, int64_t columns) {
+    // Linux grants more memory than it has and kills the process that uses it, so refuse first.
+    const int64_t memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    if (columns > 0 && rows > memory / static_cast<int64_t>(sizeof(float)) / columns) {
+        throw Failure(std::to_string(rows) + " x " + std::to_string(columns) + " floats do not fit this machine's " +
+                      byte_size(memory) + " of memory");
+    }
+    return rows * columns;
+}
+
+std::vector<float> random_matrix(int64_t rows, int64_t columns, uint64_t seed) {
+    std::vector<float> values(checked_float_count(rows, columns));
+    std::mt19937_64 engine(seed);
+    std::normal_distribution<float> normal;
+    for (float& value : values) value = normal(engine);
+    return values;
+}
+
+}  // namespace tw::cli
