@@ -94,9 +94,12 @@ inline Sharing choose(const Workload& load, const CostWeights& weights, std::opt
     }
     if (load.tiles % load.resident() == 0 || load.steps_per_tile == 1) return {};
     contest.offer(Sharing{});
+    const auto saturating = static_cast<int32_t>(std::ceil(lone_step(load, weights)));
     for_each_tile_count(load, [&](int32_t tiles) {
+        // One worker on each unit, just enough to keep it busy, and as many as fit.
         offer_places(contest, load, weights, tiles, load.units);
-        if (load.occupancy > 1) offer_places(contest, load, weights, tiles, load.resident());
+        if (saturating > 1) offer_places(contest, load, weights, tiles, load.units * saturating);
+        if (load.occupancy > saturating) offer_places(contest, load, weights, tiles, load.resident());
     });
     // Dropping its padding costs no time, so with this offer the result is never slower than Policy::kCk.
     contest.offer(ck::choose(load, std::nullopt));

@@ -14,6 +14,7 @@ using std::to_string;
 // Limits that keep the file to about a megabyte for any grid.
 constexpr int64_t kMostRows = 160;
 constexpr int64_t kMostBoxes = 2400;  ///< In one panel.
+constexpr int64_t kMostBoxesInARow = 32;
 
 constexpr double kMargin = 24;
 constexpr double kLabelWidth = 56;
@@ -100,8 +101,9 @@ struct Panel {
 /// If there are more units than rows, an even sample of them.
 Panel panel_of(const ScheduleView& schedule, double waves, int64_t rows) {
     Panel panel{schedule.policy(), waves, {}};
+    const int64_t most_bars = std::min(kMostBoxes / rows, kMostBoxesInARow);
     for (int64_t row = 0; row < rows; ++row) {
-        panel.lanes.push_back(lane_of(schedule, row * schedule.get(TW_PARTITIONER_UNITS) / rows, kMostBoxes / rows));
+        panel.lanes.push_back(lane_of(schedule, row * schedule.get(TW_PARTITIONER_UNITS) / rows, most_bars));
         panel.finish = std::max(panel.finish, panel.lanes.back().steps);
     }
     return panel;
