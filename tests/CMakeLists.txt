@@ -18,3 +18,14 @@ endforeach()
 
 add_executable(schedule_bench bench/schedule_bench.cpp)
 target_link_libraries(schedule_bench PRIVATE test_support)
+
+# Each cli/*_test.py runs the command as a user would.
+if(TILEWRIGHT_CLI)
+    find_package(Python3 REQUIRED)
+    file(GLOB cli_tests CONFIGURE_DEPENDS cli/*_test.py)
+    foreach(script ${cli_tests})
+        get_filename_component(name ${script} NAME_WE)
+        add_test(NAME cli_${name} COMMAND Python3::Interpreter ${script})
+        set_tests_properties(cli_${name} PROPERTIES ENVIRONMENT TILEWRIGHT=$<TARGET_FILE:tilewright_cli>)
+    endforeach()
+endif()

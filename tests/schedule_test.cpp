@@ -18,11 +18,11 @@ static_assert(Schedule().grid() == 0 && Schedule().slots() == 0 && Schedule().se
 
 // Two tiles of 40 steps among seven workers: the fourth one crosses the border.
 constexpr Schedule kSmall({}, TileOrder(5, 2, 8), 40, {2, 7, 1}, 1, 2);
-static_assert((*kSmall.segments(3)).steps == 4 && (*++kSmall.segments(3)).slot == 4 && kSmall.slots() == 8);
+static_assert((*kSmall.segments(3)).steps == 4 && kSmall.slots() == 8);
+static_assert((*kSmall.segments(3, {1, 2})).slot == 4);
 
 /// cmocka's assertions are calls, which would be most of the time here.
-#define expect(condition) \
-    if (!(condition)) fail_with("%s, for %s", #condition, test::describe(schedule).c_str())
+#define expect(condition) ((condition) ? void() : fail_with("%s, for %s", #condition, test::describe(schedule).c_str()))
 
 /// Each segment must begin where the one before it ended, so every (tile, k-step) is covered once, and slots must
 /// count up with the segments, so no two share one.
