@@ -14,6 +14,8 @@
 #include "tilewright/packing.h"
 #include "tilewright/partitioner.h"
 #include "tilewright/q4k.h"
+#include "tilewright/scale_distribution.h"
+#include "tilewright/tensor_core.h"
 #include "tilewright/tiling.h"
 #include "tilewright/workgroup.h"
 

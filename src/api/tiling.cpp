@@ -1,9 +1,9 @@
 #include "tilewright/tiling.h"
 
 #include <memory>
-#include <string_view>
 
 #include "api/barrier.hpp"
+#include "api/named.hpp"
 #include "api/tiling_handle.hpp"
 #include "base/checked.hpp"
 #include "formats/table.hpp"
@@ -49,15 +49,6 @@ constexpr std::array<Preset, 9> kPresets{{
      {{1, 4096, 1}, {1, 256, 1}, {1, 16, 1}}},
 }};
 // clang-format on
-
-const Preset& preset_named(std::string_view key) {
-    std::string known;
-    for (const Preset& preset : kPresets) {
-        if (key == preset.key) return preset;
-        known += concat(known.empty() ? "" : ", ", preset.key);
-    }
-    fail(TW_ERR_NOT_FOUND, "no tiling preset is named \"", key, "\"; there are ", known);
-}
 
 int64_t level_bytes(const tw_tiling& tiling, int32_t level) {
     const tw_geometry& geometry = tiling.levels[level];
@@ -109,7 +100,8 @@ tw_status tw_tiling_preset_name(int32_t index, const char** out) {
 tw_status tw_tiling_create_preset(const char* preset, tw_tiling** out) {
     return guarded([&] {
         tw_tiling*& result = deref(out, "out");
-        const Preset& found = preset_named(&deref(preset, "preset"));
+        const Preset& found =
+            kPresets[index_of_name(kPresets, &deref(preset, "preset"), "tiling preset", &Preset::key)];
         result =
             new tw_tiling(found.name, found.backend, found.tiles, found.format, found.orientation, found.alignment);
     });

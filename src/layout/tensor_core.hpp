@@ -14,6 +14,10 @@ namespace tw {
 
 enum class Operand { kA, kB, kC };
 
+TW_HOST_DEVICE constexpr const char* operand_name(Operand operand) {
+    return operand == Operand::kA ? "A" : operand == Operand::kB ? "B" : "C";
+}
+
 inline constexpr char kLocal = 'l';
 inline constexpr char kUpcast = 'u';
 inline constexpr char kReduce = 'r';
@@ -77,6 +81,10 @@ struct Swizzle {
     AxisList local;
     AxisList upcast;
     AxisList reduce;
+
+    [[nodiscard]] TW_HOST_DEVICE constexpr const AxisList& of_kind(char kind) const {
+        return kind == kLocal ? local : kind == kUpcast ? upcast : reduce;
+    }
 };
 
 /// An instruction less its element types, which do not change its maps.
@@ -130,6 +138,14 @@ TW_HOST_DEVICE constexpr AxisList numbered_axes(char kind, int count) {
     AxisList list;
     for (int j = 0; j < count; ++j) list.push(kind, j);
     return list;
+}
+
+/// Every axis, in the order of the list "opts, then r0, r1, ...".
+TW_HOST_DEVICE constexpr AxisList all_axes(const TensorCoreShape& shape) {
+    AxisList axes;
+    for (const Axis entry : shape.opts) axes.push(entry.kind, axes.count(entry.kind));
+    axes.append(numbered_axes(kReduce, index_bits(shape.k)));
+    return axes;
 }
 
 /// The axes behind the bits of the lane, lowest first.

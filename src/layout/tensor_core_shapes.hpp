@@ -43,6 +43,7 @@ inline constexpr TensorCoreShape kRdna3Wmma = make_shape(16, 16, 16, 16, 16, "l0
 /// f16 and bf16.
 inline constexpr TensorCoreShape kRdna4Wmma = make_shape(16, 16, 16, 8, 8, kRdna4Opts,
     {"u0 u1 u2 l4 r2", "r0 r1 r3", "l0 l1 l2 l3"}, {"l0 l1 l2 l3 r2", "r0 r1 r3", "l4 u0 u1 u2"});
+/// int8 and fp8.
 inline constexpr TensorCoreShape kRdna4WmmaInt8 = make_shape(16, 16, 16, 8, 8, kRdna4Opts,
     {"u0 u1 u2 l4 r3", "r0 r1 r2", "l0 l1 l2 l3"}, {"l0 l1 l2 l3 r3", "r0 r1 r2", "l4 u0 u1 u2"});
 

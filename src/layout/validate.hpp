@@ -5,6 +5,8 @@
 #include <string>
 
 #include "base/checked.hpp"
+#include "layout/scale_distribution.hpp"
+#include "layout/tensor_core.hpp"
 #include "layout/tile.hpp"
 #include "layout/workgroup.hpp"
 
@@ -34,5 +36,12 @@ void validate(const TileHierarchy& tiles);
 
 /// The same two rules, between a workgroup's tile and its subgroups'.
 void validate(const WorkgroupShape& shape);
+
+/// The descriptor is well formed, so its maps exist and cover their matrices. Its sizes are positive, but B's
+/// elements may be 0; its sides are at most 256.
+void validate(const TensorCoreShape& shape);
+
+/// Every thread gets the right scales (else TW_ERR_TILE_DIVISIBILITY). Its sizes are positive.
+void validate(const ScaleDistribution& scales);
 
 }  // namespace tw
