@@ -10,6 +10,7 @@
 #include "formats/floats.hpp"
 #include "formats/k_quants.hpp"
 #include "formats/q4_k.hpp"
+#include "formats/q4_k_quantize.hpp"
 
 namespace tw {
 namespace {
@@ -37,7 +38,7 @@ constexpr std::array kFormats{
     FormatTraits{TW_FORMAT_Q8_1, "Q8_1", 32, 36},
     row<BlockQ2K>(TW_FORMAT_Q2_K, "Q2_K"),
     row<BlockQ3K>(TW_FORMAT_Q3_K, "Q3_K"),
-    row<BlockQ4K>(TW_FORMAT_Q4_K, "Q4_K"),
+    row<BlockQ4K>(TW_FORMAT_Q4_K, "Q4_K", quantize_q4k),
     row<BlockQ5K>(TW_FORMAT_Q5_K, "Q5_K"),
     row<BlockQ6K>(TW_FORMAT_Q6_K, "Q6_K"),
     FormatTraits{TW_FORMAT_Q8_K, "Q8_K", 256, 292},
