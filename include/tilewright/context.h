@@ -30,12 +30,19 @@ enum tw_context_text_key {
     TW_CONTEXT_ISA = 2       /**< The instructions that its kernels use: "avx2", "sm_90", ... */
 };
 
+/** Keys of tw_context_measure(). An operation is a multiplication or an addition. */
+enum tw_limit {
+    TW_LIMIT_READ = 0,          /**< Bytes a second, in a pure read of far more than the caches hold. */
+    TW_LIMIT_MULTIPLY = 1,      /**< Operations a second, with the default kernels' instruction and no loads. */
+    TW_LIMIT_EXACT_MULTIPLY = 2 /**< Likewise in f32, which the exact mode uses. */
+};
+
 /**
  * Opens a device.
  *
  * @param device   "cpu", "cuda:N" or "hip:N". "cpu:ISA", such as "cpu:avx2", caps the instruction set; so does the
  *                 environment variable TILEWRIGHT_MAX_ISA for a plain "cpu".
- * @param threads  The most CPU threads that a call may use. 0 follows CPU affinity and the cgroup quota.
+ * @param threads  The most CPU threads that a call may use, up to 1024. 0 follows CPU affinity and the cgroup quota.
  * @retval TW_ERR_DEVICE  The device, its driver or its module is missing; tw_last_error() says which.
  */
 TW_API tw_status tw_context_create(const char* device, int32_t threads, tw_context** out);
@@ -48,6 +55,9 @@ TW_API tw_status tw_context_get(const tw_context* context, int32_t key, int64_t*
 
 /** Reads the text that a tw_context_text_key names. */
 TW_API tw_status tw_context_text(const tw_context* context, int32_t key, const char** out);
+
+/** Measures the rate that a tw_limit names, on all of the context's units. Takes up to a second, and 512 MB. */
+TW_API tw_status tw_context_measure(const tw_context* context, int32_t limit, double* out);
 
 #ifdef __cplusplus
 }

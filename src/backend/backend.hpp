@@ -11,7 +11,10 @@
 #include <string>
 #include <vector>
 
+#include "backend/trace.hpp"
+#include "base/error.hpp"
 #include "plan/plan.hpp"
+#include "tilewright/context.h"
 
 namespace tw {
 
@@ -21,6 +24,7 @@ struct Operands {
     void* y = nullptr;
     void* workspace = nullptr;  ///< At any alignment, with any contents.
     void* stream = nullptr;
+    Trace* trace = nullptr;  ///< Only ever set for the CPU.
 };
 
 /// One weight matrix, held in the device's own layout or borrowed. Its Device outlives it.
@@ -57,6 +61,11 @@ public:
 
     /// Plans that keep `choices` and are worth measuring; plan()'s own comes first.
     [[nodiscard]] virtual std::vector<Plan> candidates(const Problem& problem, const PlanChoices& choices) const = 0;
+
+    /// The rate that tw_context_measure() documents.
+    [[nodiscard]] virtual double measure_limit(tw_limit /*limit*/) const {
+        fail(TW_ERR_UNSUPPORTED, "the limits of ", description().device, " cannot be measured");
+    }
 };
 
 }  // namespace tw

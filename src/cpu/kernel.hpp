@@ -1,0 +1,85 @@
+// What the driver knows of a kernel. A kernel owns nothing: it neither allocates, starts threads nor keeps state.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "plan/cpu_planner.hpp"
+#include "tilewright/base.h"
+
+namespace tw::cpu {
+
+/// A matrix as whole panels in the kernel's own layout, and then rows as a GGUF file stores them. A packed executor
+/// leaves only its last few rows plain, so it needs no padding; a borrowed one has no panels.
+struct WeightsView {
+    const std::byte* panels = nullptr;
+    int64_t panel_count = 0;
+    const std::byte* plain_rows = nullptr;
+    int64_t n = 0;
+    int64_t blocks_per_row = 0;
+};
+
+/// Rows of f32, f16 or bf16.
+template <class Byte>
+struct Rows {
+    Byte* data = nullptr;
+    int64_t stride = 0;  ///< In elements.
+    tw_type type = TW_TYPE_F32;
+
+    [[nodiscard]] Rows at(int64_t row, int64_t column) const {
+        return {data + (row * stride + column) * type_bytes(type), stride, type};
+    }
+};
+using InputRows = Rows<const std::byte>;
+using OutputRows = Rows<std::byte>;
+
+/// Prepared activations, block of depth by block of depth, so that a kernel reads them in one stream.
+struct ActivationsView {
+    std::byte* data = nullptr;
+    int64_t tokens = 0;  ///< In each block of depth.
+};
+
+struct Interval {
+    int64_t first = 0;
+    int64_t end = 0;
+
+    [[nodiscard]] int64_t size() const { return end - first; }
+};
+
+/// One segment of a schedule: a midi tile over a range of depth.
+struct TileTask {
+    Interval tokens;  ///< Within the prepared activations.
+    Interval rows;    ///< Of the weights.
+    Interval blocks;  ///< Of depth.
+    int64_t micro_tokens = 1;
+    OutputRows out;  ///< The tile's own corner. It is overwritten.
+};
+
+struct Kernel {
+    CpuKernelDescription description;
+    /// Prepares `tokens` of x, which count from its row 0.
+    void (*prepare)(InputRows x, Interval tokens, int64_t blocks, ActivationsView out);
+    void (*multiply)(const WeightsView& weights, ActivationsView x, const TileTask& task);
+};
+
+/// The kernels of one format for one instruction set. They share a panel layout.
+struct FormatKernels {
+    int32_t format;
+    void (*pack_panel)(const std::byte* rows, int64_t blocks_per_row, std::byte* panel);
+    Kernel rounded;
+    Kernel exact;
+};
+
+struct InstructionSet {
+    const char* name;
+    std::span<const FormatKernels> formats;
+    /// Sums `count` rows of floats, `stride` floats apart, in order, into one row of `columns` results.
+    void (*sum_rows)(const float* rows, int64_t count, int64_t stride, int64_t columns, OutputRows out);
+    /// Reads every cache line of a buffer, and does nothing else. `prefetch` bytes ahead are requested, if not 0.
+    void (*read_probe)(std::span<const std::byte> bytes, int64_t prefetch);
+    /// Multiplies registers for `rounds`, and returns the operations done.
+    int64_t (*multiply_probe)(int64_t rounds, bool exact);
+};
+
+}  // namespace tw::cpu

@@ -1,0 +1,132 @@
+// Rounds activations to int8, with two levels of scale:
+//
+//     x = unit * step[j] * q        unit: a float for 256 values; step: 1..63 for each sub-block j of 32; |q| <= 127
+//
+// An outlier coarsens only its own sub-block, as with a float scale for each 32. But a step is an integer, so it can
+// be multiplied into the weights' 6-bit scales, and a whole block is summed exactly before anything becomes a float.
+#pragma once
+
+#include "cpu/kernels/q4_k.hpp"
+
+namespace tw::cpu {
+
+/// The largest that keeps a block's sum in an int32: 256 * 15 * 127 * 63 * 63 < 2^31.
+inline constexpr int kMaxStep = 63;
+inline constexpr int kMaxQuant = 127;
+
+/// A sub-block's sum of step * q is kept in units of 8 to fit an int16: 32 * 127 * 63 / 8 = 32004. That rounding is
+/// far below the rounding of the values in the block's largest sub-block.
+inline constexpr int kSumUnit = 8;
+
+constexpr uint32_t pair_word(int32_t low, int32_t high) {
+    return (static_cast<uint32_t>(low) & 0xFFFF) | static_cast<uint32_t>(high) << 16;
+}
+
+/// What rounding has learnt of each sub-block.
+struct SubBlockFacts {
+    int32_t steps[kSubBlocks];
+    int32_t sums[kSubBlocks];        ///< Of q.
+    int32_t magnitudes[kSubBlocks];  ///< The sum of |q|.
+};
+
+/// One token's 256 activations. `Steps` holds the steps in the form that the kernel's dot product wants.
+template <class Isa, class Steps>
+struct alignas(kCacheLine) RoundedBlock {
+    using V = Simd<Isa>;
+    using F32 = typename Isa::F32;
+    using I32 = typename Isa::I32;
+    using Fold = typename V::Fold;
+    static constexpr int kVectors = kBlockDepth / Isa::kLanes;
+    static constexpr int kSubBlockVectors = kSubBlockDepth / Isa::kLanes;
+
+    uint32_t quants[kSubBlocks][kSubBlockWords];
+    Steps steps;
+    uint32_t sum_pairs[kPairs];
+    float unit;  ///< NaN if the block holds a NaN or an infinity.
+
+    TW_ALWAYS_INLINE void prepare(const std::byte* x, tw_type type) {
+        F32 values[kVectors];
+        TW_UNROLL for (int i = 0; i < kVectors; ++i) {
+            values[i] = V::load_as_floats(x + i * Isa::kLanes * type_bytes(type), type);
+        }
+        int32_t largest[kSubBlocks];
+        find_largest(values, largest);
+        int32_t block_largest = 0;
+        TW_UNROLL for (const int32_t bits : largest) block_largest = greater(block_largest, bits);
+        if (block_largest == 0) return clear(0);
+        if (block_largest >= static_cast<int32_t>(kFloatInfinity)) return clear(float_from_bits(kFloatQuietNan));
+
+        // One place up from the nearest float: never 0, and never too small even if it is subnormal.
+        constexpr float kUnitShare = 1.0F / (kMaxStep * kMaxQuant);
+        unit = float_from_bits(float_bits(float_from_bits(block_largest) * kUnitShare) + 1);
+        // The reciprocal of a tiny unit would overflow, so such a block is first scaled up, exactly.
+        const float boost = unit < 0x1p-100F ? 0x1p64F : 1.0F;
+        if (boost != 1.0F) {
+            for (F32& value : values) value *= boost;
+        }
+
+        SubBlockFacts facts;
+        float reciprocals[kSubBlocks];
+        const float per_step = boost * unit * kMaxQuant;
+        for (int j = 0; j < kSubBlocks; ++j) {
+            const auto whole_steps = static_cast<int32_t>(boost * float_from_bits(largest[j]) / per_step);
+            facts.steps[j] = lesser(whole_steps + 1, kMaxStep);
+            reciprocals[j] = 1.0F / (boost * unit * static_cast<float>(facts.steps[j]));
+        }
+        round_values(values, reciprocals, facts);
+        summarise(facts);
+    }
+
+private:
+    /// As the bits of a magnitude, which order like integers and put NaN above everything.
+    static TW_ALWAYS_INLINE void find_largest(const F32 (&values)[kVectors], int32_t (&largest)[kSubBlocks]) {
+        I32 lanes[kSubBlocks] = {};
+        TW_UNROLL for (int i = 0; i < kVectors; ++i) {
+            I32& so_far = lanes[i / kSubBlockVectors];
+            so_far = V::template fold<Fold::kMax>(so_far, (I32)values[i] & std::numeric_limits<int32_t>::max());
+        }
+        V::template fold_each<Fold::kMax>(lanes, largest);
+    }
+
+    TW_ALWAYS_INLINE void round_values(const F32 (&values)[kVectors], const float (&reciprocals)[kSubBlocks],
+                                       SubBlockFacts& facts) {
+        // One fold finds both sums: that of q in the high half of a lane, and that of |q| in the low half.
+        constexpr int32_t kHighHalf = 1 << 16;
+        I32 lanes[kSubBlocks] = {};
+        TW_UNROLL for (int first = 0; first < kVectors; first += 4) {
+            I32 rounded[4];
+            TW_UNROLL for (int i = 0; i < 4; ++i) {
+                const int j = (first + i) / kSubBlockVectors;
+                rounded[i] = V::round_product(values[first + i], V::repeat(reciprocals[j]));
+                lanes[j] += rounded[i] * kHighHalf + (rounded[i] < 0 ? -rounded[i] : rounded[i]);
+            }
+            Isa::store_bytes(reinterpret_cast<std::byte*>(quants) + first * Isa::kLanes, rounded);
+        }
+        int32_t both[kSubBlocks];
+        V::template fold_each<Fold::kSum>(lanes, both);
+        for (int j = 0; j < kSubBlocks; ++j) {
+            facts.sums[j] = both[j] >> 16;
+            facts.magnitudes[j] = both[j] & (kHighHalf - 1);
+        }
+    }
+
+    TW_ALWAYS_INLINE void summarise(const SubBlockFacts& facts) {
+        // Halves round away from zero, so that opposite activations cancel exactly.
+        int32_t sums[kSubBlocks];
+        for (int j = 0; j < kSubBlocks; ++j) {
+            const int32_t sum = facts.steps[j] * facts.sums[j];
+            sums[j] = (sum + (sum < 0 ? -kSumUnit / 2 : kSumUnit / 2)) / kSumUnit;
+        }
+        TW_UNROLL for (int pair = 0; pair < kPairs; ++pair) {
+            sum_pairs[pair] = pair_word(sums[low_sub_block(pair)], sums[low_sub_block(pair) + kPairDistance]);
+        }
+        steps.set(facts);
+    }
+
+    void clear(float new_unit) {
+        *this = {};
+        unit = new_unit;
+    }
+};
+
+}  // namespace tw::cpu

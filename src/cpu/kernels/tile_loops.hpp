@@ -1,0 +1,84 @@
+// The loops around every micro-kernel. For each panel of a midi tile and each block of depth, the block is decoded
+// once and all the tile's tokens pass over it, a micro tile at a time, while their sums stay in the L1 cache.
+#pragma once
+
+#include "cpu/kernels/panel.hpp"
+
+namespace tw::cpu {
+
+template <class Isa, class Format, class Micro>
+class TileLoops {
+public:
+    static void prepare(InputRows x, Interval tokens, int64_t blocks, ActivationsView out) {
+        if (x.type == TW_TYPE_F32) return prepare_as<TW_TYPE_F32>(x, tokens, blocks, out);
+        if (x.type == TW_TYPE_F16) return prepare_as<TW_TYPE_F16>(x, tokens, blocks, out);
+        prepare_as<TW_TYPE_BF16>(x, tokens, blocks, out);
+    }
+
+    static void multiply(const WeightsView& weights, ActivationsView x, const TileTask& task) {
+        for (int64_t panel = task.rows.first / kRows; panel * kRows < task.rows.end; ++panel) {
+            for (int64_t first = task.tokens.first; first < task.tokens.end; first += kMaxCpuTileTokens) {
+                multiply_panel(weights, x, task, panel, {first, lesser(task.tokens.end, first + kMaxCpuTileTokens)});
+            }
+        }
+    }
+
+private:
+    using Activations = typename Micro::Activations;
+    using Sums = typename Isa::F32[Isa::kPanelVectors];
+    static constexpr int kRows = kPanelRows<Isa>;
+
+    template <tw_type Type>
+    static void prepare_as(InputRows x, Interval tokens, int64_t blocks, ActivationsView out) {
+        for (int64_t token = tokens.first; token < tokens.end; ++token) {
+            for (int64_t b = 0; b < blocks; ++b) {
+                reinterpret_cast<Activations*>(out.data)[b * out.tokens + token].prepare(
+                    x.at(token, b * Format::Block::kWeights).data, Type);
+            }
+        }
+    }
+
+    static TW_ALWAYS_INLINE void multiply_panel(const WeightsView& weights, ActivationsView x, const TileTask& task,
+                                                int64_t panel, Interval tokens) {
+        // Even micro tiles: 8 tokens run faster as 4 + 4 than as 6 + 2.
+        const auto count = static_cast<int>(tokens.size());
+        const int micro_tiles = ceil_div(count, static_cast<int>(lesser<int64_t>(task.micro_tokens, Micro::kTokens)));
+        const int small_size = count / micro_tiles;
+        const int larger_tiles = count % micro_tiles;
+
+        Sums sums[kMaxCpuTileTokens];
+        std::memset(sums, 0, count * sizeof(Sums));
+        PanelReader<Isa, typename Format::Block> reader(weights, panel);
+        Micro micro;
+        for (int64_t b = task.blocks.first; b < task.blocks.end; ++b) {
+            micro.load(reader.block(b), count);
+            Prefetcher<Isa> prefetcher = reader.prefetcher(b);
+            const Activations* block = reinterpret_cast<const Activations*>(x.data) + b * x.tokens + tokens.first;
+            for (int tile = 0, token = 0; tile < micro_tiles; ++tile) {
+                const int size = small_size + (tile < larger_tiles ? 1 : 0);
+                add<Micro::kTokens>(micro, size, block + token, sums + token, tile == 0 ? &prefetcher : nullptr);
+                token += size;
+            }
+        }
+
+        // A caller's tile, or the matrix itself, may end inside the panel.
+        const Interval rows{greater(task.rows.first, panel * kRows), lesser(task.rows.end, (panel + 1) * kRows)};
+        for (int t = 0; t < count; ++t) {
+            const OutputRows out = task.out.at(tokens.first - task.tokens.first + t, rows.first - task.rows.first);
+            const auto* results = reinterpret_cast<const float*>(sums[t]) + rows.first % kRows;
+            Simd<Isa>::store_floats(out.data, out.type, results, rows.size());
+        }
+    }
+
+    /// Picks the micro-kernel that was compiled for `size` tokens.
+    template <int Tokens>
+    static TW_ALWAYS_INLINE void add(const Micro& micro, int size, const Activations* x, Sums* sums,
+                                     Prefetcher<Isa>* prefetcher) {
+        if constexpr (Tokens > 1) {
+            if (size < Tokens) return add<Tokens - 1>(micro, size, x, sums, prefetcher);
+        }
+        micro.template add<Tokens>(x, sums, prefetcher);
+    }
+};
+
+}  // namespace tw::cpu

@@ -1,0 +1,40 @@
+// Chooses tiles, threads and a schedule for a CPU, from its caches and a small cost model.
+//
+//   macro  a band of tokens, whose prepared activations all threads share, by every row
+//   midi   one worker's tokens by a few panels of rows; their running sums stay in the L1 cache
+//   micro  the kernel's register tile, one block of weights deep
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "plan/plan.hpp"
+
+namespace tw {
+
+/// The most tokens whose sums a kernel holds at once. It takes a taller tile in several passes.
+inline constexpr int64_t kMaxCpuTileTokens = 192;
+
+inline constexpr int64_t kCpuWorkspaceAlignment = 64;
+
+struct CpuKernelDescription {
+    const char* name;
+    Tile micro;
+    int64_t weight_block_bytes;      ///< Of one row, over micro.k.
+    int64_t activation_block_bytes;  ///< Of one prepared token, over micro.k.
+    double products_per_cycle;       ///< Sustained, on one core.
+};
+
+Plan plan_for_cpu(const Problem& problem, const PlanChoices& choices, const DeviceDescription& device,
+                  const CpuKernelDescription& kernel);
+
+std::vector<Plan> cpu_candidates(const Problem& problem, const PlanChoices& choices, const DeviceDescription& device,
+                                 const CpuKernelDescription& kernel);
+
+std::string explain_cpu_plan(const Plan& plan, const DeviceDescription& device, const CpuKernelDescription& kernel);
+
+/// The workspace starts with one band's prepared activations, this long. The schedule's slots follow.
+int64_t cpu_activation_bytes(const Schedule& schedule, const CpuKernelDescription& kernel);
+
+}  // namespace tw
