@@ -13,6 +13,7 @@
 #include "tilewright/gguf.h"
 #include "tilewright/packing.h"
 #include "tilewright/partitioner.h"
+#include "tilewright/plan.h"
 #include "tilewright/q4k.h"
 #include "tilewright/scale_distribution.h"
 #include "tilewright/tensor_core.h"
