@@ -28,4 +28,7 @@ if(TILEWRIGHT_CLI)
         add_test(NAME cli_${name} COMMAND Python3::Interpreter ${script})
         set_tests_properties(cli_${name} PROPERTIES ENVIRONMENT TILEWRIGHT=$<TARGET_FILE:tilewright_cli>)
     endforeach()
+
+    add_executable(cpu_peers EXCLUDE_FROM_ALL bench/cpu_peers.cpp bench/ggml_contender.cpp)
+    target_link_libraries(cpu_peers PRIVATE test_support tilewright_cli_support CLI11::CLI11 ${CMAKE_DL_LIBS})
 endif()

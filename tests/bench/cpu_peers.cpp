@@ -1,0 +1,223 @@
+// Times tilewright beside ggml and ik_llama.cpp. Contenders take turns in one process on the same random data, and
+// each one's result is checked against float64. docs/performance.md gives the method and the figures.
+#include <CLI/CLI.hpp>
+
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+#include <random>
+#include <thread>
+
+#include "bench/ggml_contender.hpp"
+#include "cli/support/api.hpp"
+#include "cli/support/parse.hpp"
+#include "cli/workload.hpp"
+#include "support/reference.hpp"
+
+namespace tw::bench {
+namespace {
+
+using namespace tw::cli;
+
+struct Options {
+    std::string ggml;
+    std::string ik;
+    std::string device = "cpu";
+    std::vector<std::string> shapes;
+    std::vector<int64_t> tokens{kCpuTokens.begin(), kCpuTokens.end()};
+    std::vector<int> threads;
+    int random_shapes = 0;
+    int rounds = 5;
+};
+
+class Ours final : public Contender {
+public:
+    Ours(const std::string& device, int threads, uint32_t flags, const Matrix& matrix) : n_(matrix.n), k_(matrix.k) {
+        const Context context(call(tw_context_create, device.c_str(), threads));
+        for (int64_t i = 0; i < matrix.copies; ++i) {
+            const uint8_t* bytes = flags == 0 ? matrix.bytes.data() : borrowed_.emplace_back(matrix.bytes).data();
+            executors_.emplace_back(
+                call(tw_executor_create, context, TW_FORMAT_Q4_K, n_, k_, bytes, matrix.bytes.size(), flags));
+        }
+    }
+
+    void prepare(std::span<const float> x, int /*threads*/) override {
+        x_ = x;
+        y_.assign(x.size() / k_ * n_, NAN);
+    }
+
+    void run() override {
+        const Executor& executor = executors_[next_++ % executors_.size()];
+        check(tw_matmul(executor, std::ssize(x_) / k_, x_.data(), x_.size(), y_.data(), y_.size()));
+    }
+
+    [[nodiscard]] std::vector<float> result() const override { return y_; }
+
+private:
+    int64_t n_;
+    int64_t k_;
+    std::vector<std::vector<uint8_t>> borrowed_;
+    std::vector<Executor> executors_;
+    std::span<const float> x_;
+    std::vector<float> y_;
+    size_t next_ = 0;
+};
+
+enum Name { kPacked, kBorrowed, kIkRepacked, kIkInPlace, kGgmlRepacked, kGgmlInPlace, kContenders };
+using Field = std::array<std::unique_ptr<Contender>, kContenders>;
+using Times = std::array<double, kContenders>;
+
+Field make_field(const Options& options, const Matrix& matrix, int threads) {
+    return {std::make_unique<Ours>(options.device, threads, 0, matrix),
+            std::make_unique<Ours>(options.device, threads, TW_EXECUTOR_BORROW, matrix),
+            make_ggml_contender(options.ik, GgmlLayout::kIkRepack, matrix),
+            make_ggml_contender(options.ik, GgmlLayout::kInPlace, matrix),
+            make_ggml_contender(options.ggml, GgmlLayout::kCpuRepack, matrix),
+            make_ggml_contender(options.ggml, GgmlLayout::kInPlace, matrix)};
+}
+
+/// Both the first token and the last, since peers treat the remainder of a batch with another kernel.
+void check_results(const Field& field, const Matrix& matrix, std::span<const float> x) {
+    constexpr double kPlainlyWrong = 0.02;
+    for (const int64_t token : {int64_t{0}, std::ssize(x) / matrix.k - 1}) {
+        const auto reference = test::reference_q4k(matrix.bytes, x.subspan(token * matrix.k, matrix.k), matrix.k);
+        for (int name = 0; name < kContenders; ++name) {
+            const std::vector<float> y = field[name]->result();
+            const double error = test::relative_error(std::span(y).subspan(token * matrix.n, matrix.n), reference);
+            if (error > (name <= kBorrowed ? test::kGaussianBound : kPlainlyWrong)) {
+                throw Failure("contender " + std::to_string(name) + " has an error of " + std::to_string(error));
+            }
+        }
+    }
+}
+
+Times time_cell(const Field& field, const Matrix& matrix, int64_t m, int threads, int rounds) {
+    constexpr double kTurnSeconds = 0.015;
+    // Long enough for one OpenMP runtime's idle threads to stop spinning before the other's start.
+    constexpr std::chrono::milliseconds kSettle{12};
+    const std::vector<float> x = test::gaussian(m * matrix.k, m);
+    for (const auto& contender : field) contender->prepare(x, threads);
+    std::array<std::vector<double>, kContenders> turns;
+    for (int round = 0; round < rounds; ++round) {
+        for (int name = 0; name < kContenders; ++name) {
+            if (threads > 1) std::this_thread::sleep_for(kSettle);
+            if (round == 0 || turns[name].front() < kTurnSeconds) field[name]->run();
+            turns[name].push_back(time_turn(kTurnSeconds, [&] { field[name]->run(); }));
+        }
+    }
+    check_results(field, matrix, x);
+    Times times{};
+    std::transform(turns.begin(), turns.end(), times.begin(), median);
+    return times;
+}
+
+class Summary {
+public:
+    void add(const std::string& name, double ratio) { ratios_[name].push_back(ratio); }
+
+    void print() const {
+        for (const auto& [name, ratios] : ratios_) {
+            double logarithms = 0;
+            for (const double ratio : ratios) logarithms += std::log(ratio);
+            std::printf("%-38s geometric mean %.2f, least %.2f, over %zu cells\n", name.c_str(),
+                        std::exp(logarithms / static_cast<double>(ratios.size())), std::ranges::min(ratios),
+                        ratios.size());
+        }
+    }
+
+private:
+    std::map<std::string, std::vector<double>> ratios_;
+};
+
+void run_shape(const Options& options, const Matrix& matrix, std::span<const int64_t> tokens, int threads,
+               Summary& summary) {
+    const Field field = make_field(options, matrix, threads);
+    const Context context(call(tw_context_create, options.device.c_str(), threads));
+    const double multiply_limit = call(tw_context_measure, context, TW_LIMIT_MULTIPLY);
+    const double read_seconds =
+        static_cast<double>(matrix.bytes.size()) / call(tw_context_measure, context, TW_LIMIT_READ);
+    for (const int64_t m : tokens) {
+        const Times t = time_cell(field, matrix, m, threads, options.rounds);
+        const double floor =
+            std::max(read_seconds, 2.0 * static_cast<double>(m * matrix.n * matrix.k) / multiply_limit);
+        const double best_in_place = std::min(t[kIkInPlace], t[kGgmlInPlace]);
+        std::printf("%6ld %6ld %4ld %7d %9.1f", matrix.n, matrix.k, m, threads, floor * 1e6);
+        for (const double seconds : t) std::printf(" %9.1f", seconds * 1e6);
+        std::printf(" %6.2f %6.2f\n", t[kIkRepacked] / t[kPacked], best_in_place / t[kBorrowed]);
+        std::fflush(stdout);
+        summary.add("packed / ik_llama.cpp Q4_K_R4", t[kIkRepacked] / t[kPacked]);
+        summary.add("packed / ggml CPU_REPACK", t[kGgmlRepacked] / t[kPacked]);
+        summary.add("packed / best peer of the cell",
+                    std::min({t[kIkRepacked], t[kGgmlRepacked], best_in_place}) / t[kPacked]);
+        summary.add("borrowed / best peer in place", best_in_place / t[kBorrowed]);
+        summary.add("share of the limit", floor / t[kPacked]);
+        if (m == 1) summary.add("share of the read limit at M = 1", read_seconds / t[kPacked]);
+    }
+}
+
+struct Case {
+    MatrixShape shape;
+    std::vector<int64_t> tokens;
+};
+
+std::vector<Case> cases_of(const Options& options) {
+    std::vector<Case> cases;
+    for (const std::string& text : options.shapes) {
+        const std::vector<int64_t> sizes = parse_sizes(text, "NxK", "--shape");
+        cases.push_back({{sizes[0], sizes[1]}, options.tokens});
+    }
+    std::mt19937_64 random(std::random_device{}());
+    const auto draw = [&](double least, double most) {
+        return std::llround(std::exp(std::uniform_real_distribution(std::log(least), std::log(most))(random)));
+    };
+    constexpr int64_t kPeerRows = 8;  // The repacking peers take no other row counts.
+    for (int i = 0; i < options.random_shapes; ++i) {
+        cases.push_back({{kPeerRows * draw(64, 2000), test::kQ4KWeights * draw(3, 56)}, {draw(1, 8), draw(8, 400)}});
+    }
+    if (!cases.empty()) return cases;
+    for (const MatrixShape& shape : kCpuShapes) cases.push_back({shape, options.tokens});
+    return cases;
+}
+
+void run(Options options) {
+    // LLVM's OpenMP would spin for 200 ms after a turn. This still outlasts any gap within one.
+    setenv("KMP_BLOCKTIME", "5", 1);
+    const Context context(call(tw_context_create, options.device.c_str(), 0));
+    if (options.threads.empty())
+        options.threads = {1, static_cast<int>(call(tw_context_get, context, TW_CONTEXT_UNITS))};
+    std::printf("%s, %s; microseconds\n", call(tw_context_text, context, TW_CONTEXT_HARDWARE),
+                call(tw_context_text, context, TW_CONTEXT_ISA));
+    std::printf(
+        "     N      K    M threads     limit    packed  borrowed     ik-r4  ik-plain ggml-pack ggml-plain"
+        " r4/pk plain/bo\n");
+    Summary summary;
+    for (const auto& [shape, tokens] : cases_of(options)) {
+        Matrix matrix{shape.n, shape.k, 0, test::random_q4k(shape.n, shape.k, 1)};
+        matrix.copies = rotation_copies(std::ssize(matrix.bytes));
+        for (const int threads : options.threads) run_shape(options, matrix, tokens, threads, summary);
+    }
+    summary.print();
+}
+
+}  // namespace
+}  // namespace tw::bench
+
+int main(int argc, char** argv) try {
+    tw::bench::Options options;
+    CLI::App app("Times tilewright beside ggml and ik_llama.cpp, on the standard grid unless shapes are given");
+    app.add_option("--ggml", options.ggml, "The folder of ggml's libggml.so")->required();
+    app.add_option("--ik", options.ik, "The folder of ik_llama.cpp's libggml.so")->required();
+    app.add_option("--device", options.device, "Such as cpu:avx2, to match peers built for AVX2");
+    app.add_option("--shape", options.shapes, "NxK")->delimiter(',');
+    app.add_option("--m", options.tokens, "Token counts")->delimiter(',')->check(CLI::PositiveNumber);
+    app.add_option("--threads", options.threads, "Thread counts; by default one and all")->delimiter(',');
+    app.add_option("--random", options.random_shapes, "Draws this many shapes, each with two token counts");
+    app.add_option("--rounds", options.rounds, "Turns for each contender")->check(CLI::PositiveNumber);
+    CLI11_PARSE(app, argc, argv);
+    tw::bench::run(options);
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+}
