@@ -5,6 +5,7 @@ string(REGEX MATCH "MAJOR ([0-9]+).*MINOR ([0-9]+).*PATCH ([0-9]+)" version_line
 project(tilewright VERSION ${CMAKE_MATCH_1}.${CMAKE_MATCH_2}.${CMAKE_MATCH_3} LANGUAGES C CXX)
 
 option(TILEWRIGHT_CLI "Build the tilewright command (needs CLI11 and nlohmann-json)" ${PROJECT_IS_TOP_LEVEL})
+option(TILEWRIGHT_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(TILEWRIGHT_TESTS "Build the tests, benchmarks and examples (needs cmocka)" OFF)
 option(TILEWRIGHT_WERROR "Treat warnings as errors" OFF)
 
@@ -24,6 +25,9 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${warnings}>")
 include(cmake/library.cmake)
 if(TILEWRIGHT_CLI)
     include(cmake/cli.cmake)
+endif()
+if(TILEWRIGHT_INSTALL)
+    include(cmake/install.cmake)
 endif()
 if(TILEWRIGHT_TESTS)
     enable_testing()
