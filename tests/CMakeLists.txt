@@ -21,6 +21,8 @@ target_link_libraries(schedule_bench PRIVATE test_support)
 
 # Each cli/*_test.py runs the command as a user would.
 if(TILEWRIGHT_CLI)
+    # The system's Python is the one that has the system's NumPy, whatever comes first on PATH.
+    find_program(Python3_EXECUTABLE python3 HINTS /usr/bin REQUIRED)
     find_package(Python3 REQUIRED)
     file(GLOB cli_tests CONFIGURE_DEPENDS cli/*_test.py)
     foreach(script ${cli_tests})

@@ -28,6 +28,15 @@ CLI::Validator whole_number(int64_t least, int64_t most) {
     return {normalise, ""};
 }
 
+void add_device_option(CLI::App& parser, std::string& device) {
+    parser.add_option("--device", device, "cpu, cpu:ISA, cuda:N or hip:N")->capture_default_str();
+}
+
+void add_threads_option(CLI::App& parser, int32_t& threads) {
+    parser.add_option("--threads", threads, "The most CPU threads (default: as many as this process may use)")
+        ->transform(whole_number(0, std::numeric_limits<int32_t>::max()));
+}
+
 CLI::App& add_parser(CLI::App& app, const char* name, const char* summary, const char* example, bool& json) {
     CLI::App& parser = *app.add_subcommand(name, summary);
     parser.footer(std::string("Example:\n  ") + example);

@@ -18,6 +18,10 @@ void print_json(const Json& value);
 /// For Option::transform(): takes a decimal integer in the range, and says so when it gets anything else.
 CLI::Validator whole_number(int64_t least, int64_t most = std::numeric_limits<int64_t>::max());
 
+/// --device and --threads, as tw_context_create() takes them.
+void add_device_option(CLI::App& parser, std::string& device);
+void add_threads_option(CLI::App& parser, int32_t& threads);
+
 CLI::App& add_parser(CLI::App& app, const char* name, const char* summary, const char* example, bool& json);
 
 template <class Options>
@@ -29,7 +33,7 @@ struct Command {
 /// Adds a command with --help and --json. Options has a member `bool json`; bind the others to the parser:
 ///
 ///   auto [parser, options] = add_command(app, "info", "Show the devices", "tilewright info --json", run_info);
-///   parser.add_option("--threads", options.threads, "CPU threads")->transform(whole_number(0));
+///   parser.add_option("--rows", options.rows, "Rows of X")->transform(whole_number(1));
 ///
 /// `run` reports a failure by throwing: a UsageError exits with 2, and anything else with 1.
 template <class Options>

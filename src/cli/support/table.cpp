@@ -1,7 +1,6 @@
 #include "cli/support/table.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <ostream>
 #include <utility>
 
@@ -13,9 +12,8 @@ namespace {
 /// A longer cell pushes its own row out of line instead of padding every other row.
 constexpr size_t kWidestColumn = 80;
 
-/// Counts characters: all bytes but UTF-8's continuation bytes.
 size_t width(const std::string& text) {
-    return std::ranges::count_if(text, [](char byte) { return std::countl_one(static_cast<uint8_t>(byte)) != 1; });
+    return text.size() - std::ranges::count_if(text, continues_character);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <charconv>
 #include <iomanip>
 #include <sstream>
 #include <utility>
@@ -32,7 +33,7 @@ size_t safe_character_bytes(std::string_view text) {
     if (ones >= kLeast.size() || length > text.size()) return 0;
     char32_t code = first & (0x7FU >> ones);
     for (const char byte : text.substr(1, length - 1)) {
-        if (std::countl_one(static_cast<uint8_t>(byte)) != 1) return 0;
+        if (!continues_character(byte)) return 0;
         code = code << kContinuationBits | (byte & 0x3F);
     }
     const auto holds = [code](const auto& range) { return range.first <= code && code <= range.second; };
@@ -56,6 +57,19 @@ std::string printable(std::string_view text) {
         text.remove_prefix(std::max<size_t>(length, 1));
     }
     return safe;
+}
+
+std::string shortened(std::string_view text, size_t most_bytes) {
+    if (text.size() <= most_bytes) return std::string(text);
+    while (most_bytes > 0 && continues_character(text[most_bytes])) --most_bytes;
+    return std::string(text.substr(0, most_bytes)) + "...";
+}
+
+double shortest_double(float value) {
+    std::array<char, 32> digits{};
+    double widened = value;
+    std::from_chars(digits.begin(), std::to_chars(digits.begin(), digits.end(), value).ptr, widened);
+    return widened;
 }
 
 std::string fixed(double value, int decimals) {

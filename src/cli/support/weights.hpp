@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "cli/support/api.hpp"
 
@@ -25,7 +26,17 @@ Executor make_executor(tw_context* context, const Weights& weights, uint32_t fla
 /// Whether the device multiplies by the format. Only making an executor can tell, so this makes a tiny one.
 bool runs_format(tw_context* context, int32_t format);
 
+std::vector<int32_t> known_formats();
+
+std::vector<int32_t> runnable_formats(tw_context* context);
+
+/// Whether the tensor has elements, in one of the formats.
+bool is_runnable(const tw_gguf* gguf, int64_t tensor, const std::vector<int32_t>& formats);
+
 /// Such as "Q4_K", or "type 77" for an id that the library does not know.
 std::string format_name(int32_t format);
+
+/// Such as "Q4_K, Q6_K".
+std::string format_names(const std::vector<int32_t>& formats);
 
 }  // namespace tw::cli

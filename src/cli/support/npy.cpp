@@ -1,0 +1,107 @@
+#include "cli/support/npy.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <span>
+#include <system_error>
+
+#include "cli/support/api.hpp"
+#include "cli/support/file.hpp"
+#include "cli/support/npy_header.hpp"
+#include "cli/support/random.hpp"
+#include "cli/support/text.hpp"
+
+namespace tw::cli {
+namespace {
+
+size_t element_count(const std::vector<int64_t>& shape) {
+    size_t count = 1;
+    for (const int64_t size : shape) count = checked_float_count(static_cast<int64_t>(count), size);
+    return count;
+}
+
+void narrow(std::span<const char> doubles, std::span<float> out) {
+    for (size_t i = 0; i < out.size(); ++i) {
+        double value = 0;
+        std::memcpy(&value, &doubles[i * sizeof value], sizeof value);
+        out[i] = static_cast<float>(value);
+        if (std::isfinite(value) && !std::isfinite(out[i])) {
+            throw Failure("the array holds " + significant(value, 3) + ", which is too large for float32");
+        }
+    }
+}
+
+void convert(const NpyHeader& header, std::span<char> bytes, std::span<float> out) {
+    const size_t width = header.element_bytes;
+    if (header.big_endian) {
+        for (size_t i = 0; i < out.size(); ++i) std::ranges::reverse(bytes.subspan(i * width, width));
+    }
+    if (width == sizeof(double)) return narrow(bytes, out);
+    const int32_t format = width == sizeof(float) ? TW_FORMAT_F32 : TW_FORMAT_F16;
+    check(tw_dequantize(format, bytes.data(), bytes.size(), out.data(), out.size()));
+}
+
+std::vector<float> read_elements(std::istream& stream, const NpyHeader& header) {
+    constexpr size_t kElementsAtOnce = 65536;
+    const size_t count = element_count(header.shape);
+    std::vector<float> values;
+    std::vector<char> bytes;
+    while (values.size() < count) {
+        const size_t more = std::min(kElementsAtOnce, count - values.size());
+        bytes.resize(more * header.element_bytes);
+        if (!stream.read(bytes.data(), std::ssize(bytes))) {
+            throw Failure("the file is truncated: it holds " +
+                          std::to_string(values.size() + stream.gcount() / header.element_bytes) + " of its " +
+                          std::to_string(count) + " elements");
+        }
+        values.resize(values.size() + more);
+        convert(header, bytes, std::span(values).last(more));
+    }
+    return values;
+}
+
+/// In Fortran order the first index runs fastest.
+std::vector<float> to_c_order(const std::vector<float>& values, const std::vector<int64_t>& shape) {
+    std::vector<float> reordered(values.size());
+    for (size_t from = 0; from < values.size(); ++from) {
+        size_t to = 0;
+        size_t rest = from;
+        for (const int64_t size : shape) {
+            to = to * size + rest % size;
+            rest /= size;
+        }
+        reordered[to] = values[from];
+    }
+    return reordered;
+}
+
+}  // namespace
+
+Array read_npy(std::istream& stream) {
+    const NpyHeader header = read_npy_header(stream);
+    std::vector<float> values = read_elements(stream, header);
+    return {header.shape, header.fortran_order ? to_c_order(values, header.shape) : std::move(values)};
+}
+
+Array read_npy(const std::string& path) {
+    try {
+        std::ifstream file(path, std::ios::binary);
+        if (!file) throw Failure("cannot open the file: " + std::generic_category().message(errno));
+        if (std::filesystem::is_directory(path)) throw Failure("this is a directory; name a .npy file");
+        return read_npy(file);
+    } catch (const Failure& failure) {
+        throw Failure(path + ": " + failure.what());
+    }
+}
+
+void write_npy(const std::string& path, const Array& array) {
+    const std::string_view bytes(reinterpret_cast<const char*>(array.values.data()),
+                                 array.values.size() * sizeof(float));
+    write_file(path, {make_npy_header(array.shape), bytes});
+}
+
+}  // namespace tw::cli
