@@ -117,10 +117,6 @@ std::vector<SegmentView> ScheduleView::segments(int64_t index, int64_t limit) co
     return found;
 }
 
-std::string counted(int64_t count, const std::string& noun) {
-    return to_string(count) + " " + noun + (count == 1 ? "" : "s");
-}
-
 std::string segment_text(const SegmentView& segment) {
     return position_text(segment.tile_row, segment.tile_column) + " k " + run_text(segment.first_step, segment.steps);
 }

@@ -62,9 +62,6 @@ private:
     const tw_partitioner* partitioner_;
 };
 
-/// Such as "1 tile" or "3 tiles".
-std::string counted(int64_t count, const std::string& noun);
-
 /// Such as "(0, 1) k 4-9". Both ends are included.
 std::string segment_text(const SegmentView& segment);
 

@@ -8,6 +8,7 @@
 namespace tw::cli {
 
 inline constexpr std::string_view kInk = "#22272e";
+inline constexpr std::string_view kQuietInk = "#606a76";
 inline constexpr std::string_view kPaper = "#ffffff";
 inline constexpr std::string_view kShade = "#e6e9ed";
 

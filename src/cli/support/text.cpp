@@ -98,4 +98,8 @@ std::string join(std::span<const int64_t> values, std::string_view separator) {
     return text;
 }
 
+std::string counted(int64_t count, const std::string& noun) {
+    return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
 }  // namespace tw::cli

@@ -35,4 +35,7 @@ std::string byte_size(int64_t bytes);
 /// Such as "768 x 3072".
 std::string join(std::span<const int64_t> values, std::string_view separator);
 
+/// Such as "1 tile" or "3 tiles".
+std::string counted(int64_t count, const std::string& noun);
+
 }  // namespace tw::cli

@@ -28,7 +28,6 @@ constexpr double kLineHeight = 20;
 constexpr double kSmallText = 11;
 constexpr double kLetterWidth = 0.6 * kSmallText;
 constexpr double kTickLength = 4;
-constexpr std::string_view kQuietInk = "#606a76";
 constexpr std::string_view kMerged = "#8fb8e6";
 
 struct Bar {
