@@ -7,12 +7,14 @@ void add_info_command(CLI::App& app);
 void add_inspect_command(CLI::App& app);
 void add_matmul_command(CLI::App& app);
 void add_partition_command(CLI::App& app);
+void add_fragments_command(CLI::App& app);
 
 void add_commands(CLI::App& app) {
     add_info_command(app);
     add_inspect_command(app);
     add_matmul_command(app);
     add_partition_command(app);
+    add_fragments_command(app);
 }
 
 }  // namespace tw::cli
