@@ -6,6 +6,7 @@
 #define TILEWRIGHT_TILEWRIGHT_H
 
 #include "tilewright/base.h"
+#include "tilewright/buffer.h"
 #include "tilewright/context.h"
 #include "tilewright/executor.h"
 #include "tilewright/format.h"

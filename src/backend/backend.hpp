@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "backend/memory.hpp"
 #include "backend/trace.hpp"
 #include "base/error.hpp"
 #include "plan/plan.hpp"
@@ -53,6 +54,10 @@ public:
     /// `bytes` is exactly the matrix. Throws TW_ERR_UNSUPPORTED, naming the format, if the device cannot run it.
     [[nodiscard]] virtual std::unique_ptr<Weights> load(const WeightsDescription& weights,
                                                         std::span<const std::byte> bytes) const = 0;
+
+    [[nodiscard]] virtual std::unique_ptr<Memory> allocate(size_t bytes) const {
+        return std::make_unique<HostMemory>(bytes);
+    }
 
     [[nodiscard]] virtual Plan plan(const Problem& problem, const PlanChoices& choices) const = 0;
 
