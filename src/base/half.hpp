@@ -28,16 +28,21 @@ inline constexpr uint32_t kHalfSmallestNormal = 0x0400;
 inline constexpr int kHalfDroppedBits = 13;
 inline constexpr uint32_t kHalfRebias = (kFloatBias - 15) << kFloatMantissaBits;
 
+/// `condition ? a : b` without a branch: GCC vectorises no loop in which a branch holds a floating-point product.
+TW_HOST_DEVICE constexpr uint32_t select_bits(bool condition, uint32_t a, uint32_t b) {
+    const uint32_t mask = 0 - static_cast<uint32_t>(condition);
+    return (a & mask) | (b & ~mask);
+}
+
 /// Exact, subnormals included. Every NaN becomes one positive quiet NaN.
 TW_HOST_DEVICE constexpr float half_to_float(uint16_t half) {
     const uint32_t sign = (half & kHalfSign) << 16;
     const uint32_t magnitude = half & ~kHalfSign;
-    if (magnitude > kHalfInfinity) return float_from_bits(kFloatQuietNan);
-    if (magnitude == kHalfInfinity) return float_from_bits(sign | kFloatInfinity);
-    if (magnitude < kHalfSmallestNormal) {
-        return float_from_bits(sign | float_bits(static_cast<float>(magnitude) * 0x1p-24F));
-    }
-    return float_from_bits(sign | ((magnitude << kHalfDroppedBits) + kHalfRebias));
+    const uint32_t subnormal = float_bits(static_cast<float>(static_cast<int32_t>(magnitude)) * 0x1p-24F);
+    const uint32_t normal = (magnitude << kHalfDroppedBits) + kHalfRebias;
+    const uint32_t finite = select_bits(magnitude < kHalfSmallestNormal, subnormal, normal);
+    const uint32_t number = sign | select_bits(magnitude == kHalfInfinity, kFloatInfinity, finite);
+    return float_from_bits(select_bits(magnitude > kHalfInfinity, kFloatQuietNan, number));
 }
 
 /// value / 2^shift, to nearest with ties to even, for 0 < shift < 32.
