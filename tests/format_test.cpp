@@ -6,6 +6,7 @@
 #include "support/check.hpp"
 #include "support/csv.hpp"
 #include "support/guarded.hpp"
+#include "support/query.hpp"
 #include "support/reference.hpp"
 #include "tilewright/format.h"
 
@@ -13,14 +14,9 @@ namespace {
 
 using namespace tw::test;
 
-int64_t get(int32_t format, int32_t key) {
-    int64_t value = -1;
-    assert_ok(tw_format_get(format, key, &value));
-    return value;
-}
-
 std::vector<float> decoded(int32_t format, std::span<const uint8_t> blocks) {
-    const size_t count = blocks.size() / get(format, TW_FORMAT_BLOCK_BYTES) * get(format, TW_FORMAT_BLOCK_WEIGHTS);
+    const size_t count = blocks.size() / query(tw_format_get, format, TW_FORMAT_BLOCK_BYTES) *
+                         query(tw_format_get, format, TW_FORMAT_BLOCK_WEIGHTS);
     Guarded<float> out(count);
     std::ranges::fill(out, NAN);
     assert_ok(tw_dequantize(format, blocks.data(), blocks.size(), out.data(), out.size()));
@@ -54,7 +50,7 @@ void decoders_match_ggml_bit_for_bit_at_any_alignment(void**) {
     for (int32_t index = 0; index < tw_format_count(); ++index) {
         int32_t format = -1;
         assert_ok(tw_format_at(index, &format));
-        assert_int_equal(get(format, TW_FORMAT_CAN_DEQUANTIZE), covered.count(format));
+        assert_int_equal(query(tw_format_get, format, TW_FORMAT_CAN_DEQUANTIZE), covered.count(format));
     }
 }
 

@@ -1,3 +1,4 @@
+#include <cfenv>
 #include <cmath>
 #include <random>
 
@@ -94,6 +95,16 @@ void blocks_are_independent(void**) {
     assert_memory_equal(&quantized(values)[kQ4KBytes], middle.data(), kQ4KBytes);
 }
 
+void the_callers_rounding_mode_changes_nothing(void**) {
+    const std::vector<float> values = gaussian(16 * kQ4KWeights, 7);
+    const std::vector<uint8_t> expected = quantized(values);
+    std::fesetround(FE_UPWARD);
+    const std::vector<uint8_t> blocks = quantized(values);
+    const int mode_after = std::fegetround();
+    std::fesetround(FE_TONEAREST);
+    assert_true(blocks == expected && mode_after == FE_UPWARD);
+}
+
 void bad_input_is_refused_and_nothing_is_written(void**) {
     std::vector<float> values(2 * kQ4KWeights);
     std::vector<uint8_t> blocks(2 * kQ4KBytes, 7);
@@ -120,9 +131,13 @@ void bad_input_is_refused_and_nothing_is_written(void**) {
 
 int main() {
     const CMUnitTest tests[] = {
-        cmocka_unit_test(error_is_below_ggmls),   cmocka_unit_test(quantised_weights_survive_another_round),
-        cmocka_unit_test(the_ends_of_the_range),  cmocka_unit_test(no_block_is_ruined),
-        cmocka_unit_test(blocks_are_independent), cmocka_unit_test(bad_input_is_refused_and_nothing_is_written),
+        cmocka_unit_test(error_is_below_ggmls),
+        cmocka_unit_test(quantised_weights_survive_another_round),
+        cmocka_unit_test(the_ends_of_the_range),
+        cmocka_unit_test(no_block_is_ruined),
+        cmocka_unit_test(blocks_are_independent),
+        cmocka_unit_test(the_callers_rounding_mode_changes_nothing),
+        cmocka_unit_test(bad_input_is_refused_and_nothing_is_written),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
