@@ -1,12 +1,15 @@
 // Files that must open, and what the reader says of them. gguf_refusal_test.cpp has the ones that must not.
 #include "tilewright/gguf.h"
 
+#include <cmath>
 #include <filesystem>
 #include <string_view>
 
 #include "support/check.hpp"
 #include "support/gguf_builder.hpp"
 #include "support/handle.hpp"
+#include "support/query.hpp"
+#include "support/reference.hpp"
 #include "tilewright/format.h"
 
 namespace {
@@ -25,50 +28,43 @@ Gguf open_built(const GgufBuilder& builder) {
     return open_path(TemporaryFolder().write("model.gguf", builder.bytes()));
 }
 
-template <class Out = int64_t, class Function, class... Arguments>
-Out read(Function function, const Gguf& gguf, Arguments... arguments) {
-    Out out{};
-    assert_ok(function(gguf, arguments..., &out));
-    return out;
-}
-
 template <class Function, class... Arguments>
 std::string_view read_bytes(Function function, const Gguf& gguf, Arguments... arguments) {
     const void* data = nullptr;
-    const auto bytes = read<size_t>(function, gguf, arguments..., &data);
+    const auto bytes = query<size_t>(function, gguf, arguments..., &data);
     return {static_cast<const char*>(data), bytes};
 }
 
 std::string_view tensor_bytes(const Gguf& gguf, const char* name) {
-    return read_bytes(tw_gguf_tensor_data, gguf, read(tw_gguf_tensor_find, gguf, name));
+    return read_bytes(tw_gguf_tensor_data, gguf, query(tw_gguf_tensor_find, gguf, name));
 }
 
 void a_file_that_ggml_wrote(void**) {
     const Gguf gguf = open_path(TW_TEST_DATA "/sample.gguf");
     const int64_t facts[] = {3, 1, 3, 5, 32, 928};
-    for (int32_t key = 0; key <= TW_GGUF_FILE_BYTES; ++key) assert_int_equal(read(tw_gguf_get, gguf, key), facts[key]);
+    for (int32_t key = 0; key <= TW_GGUF_FILE_BYTES; ++key) assert_int_equal(query(tw_gguf_get, gguf, key), facts[key]);
 
     const char* const names[] = {"w", "bias", "v"};
     const int64_t tensors[][8] = {
         {12, 2, 256, 3, 1, 432, 0, 352}, {0, 1, 5, 1, 1, 20, 0, 352 + 448}, {8, 2, 32, 2, 1, 68, 0, 352 + 480}};
     for (int64_t t = 0; t < 3; ++t) {
-        assert_string_equal(read<const char*>(tw_gguf_tensor_name, gguf, t), names[t]);
+        assert_string_equal(query<const char*>(tw_gguf_tensor_name, gguf, t), names[t]);
         for (int32_t key = 0; key <= TW_GGUF_TENSOR_OFFSET; ++key) {
-            assert_int_equal(read(tw_gguf_tensor_get, gguf, t, key), tensors[t][key]);
+            assert_int_equal(query(tw_gguf_tensor_get, gguf, t, key), tensors[t][key]);
         }
         assert_true(tensor_bytes(gguf, names[t]) ==
                     std::string(tensors[t][TW_GGUF_TENSOR_BYTES], char(0x11 * (t + 1))));
     }
 
-    assert_string_equal(read<const char*>(tw_gguf_entry_name, gguf, 0), "general.architecture");
-    assert_string_equal(read<const char*>(tw_gguf_entry_text, gguf, 0, 0), "demo");
-    assert_int_equal(read(tw_gguf_entry_get, gguf, 0, TW_GGUF_ENTRY_IS_ARRAY), 0);
-    assert_int_equal(read(tw_gguf_entry_integer, gguf, read(tw_gguf_entry_find, gguf, "demo.flag"), 0), 1);
-    assert_string_equal(read<const char*>(tw_gguf_entry_text, gguf, 3, 1), "bc");
-    assert_int_equal(read(tw_gguf_entry_get, gguf, 4, TW_GGUF_ENTRY_TYPE), TW_GGUF_I16);
-    assert_int_equal(read(tw_gguf_entry_get, gguf, 4, TW_GGUF_ENTRY_COUNT), 3);
-    assert_int_equal(read(tw_gguf_entry_get, gguf, 4, TW_GGUF_ENTRY_IS_ARRAY), 1);
-    assert_int_equal(read(tw_gguf_entry_integer, gguf, 4, 1), -2);
+    assert_string_equal(query<const char*>(tw_gguf_entry_name, gguf, 0), "general.architecture");
+    assert_string_equal(query<const char*>(tw_gguf_entry_text, gguf, 0, 0), "demo");
+    assert_int_equal(query(tw_gguf_entry_get, gguf, 0, TW_GGUF_ENTRY_IS_ARRAY), 0);
+    assert_int_equal(query(tw_gguf_entry_integer, gguf, query(tw_gguf_entry_find, gguf, "demo.flag"), 0), 1);
+    assert_string_equal(query<const char*>(tw_gguf_entry_text, gguf, 3, 1), "bc");
+    assert_int_equal(query(tw_gguf_entry_get, gguf, 4, TW_GGUF_ENTRY_TYPE), TW_GGUF_I16);
+    assert_int_equal(query(tw_gguf_entry_get, gguf, 4, TW_GGUF_ENTRY_COUNT), 3);
+    assert_int_equal(query(tw_gguf_entry_get, gguf, 4, TW_GGUF_ENTRY_IS_ARRAY), 1);
+    assert_int_equal(query(tw_gguf_entry_integer, gguf, 4, 1), -2);
 }
 
 void every_type_of_value(void**) {
@@ -88,13 +84,13 @@ void every_type_of_value(void**) {
                                      .entry("string", TW_GGUF_STRING, gguf_string("a\0b"s)));
     const int64_t integers[] = {255, -1, 65535, -1, 4294967295, -1, INT64_MIN, 1};
     for (int64_t entry = 0; entry < std::ssize(integers); ++entry) {
-        assert_int_equal(read(tw_gguf_entry_integer, gguf, entry, 0), integers[entry]);
-        assert_true(read<double>(tw_gguf_entry_real, gguf, entry, 0) == double(integers[entry]));
+        assert_int_equal(query(tw_gguf_entry_integer, gguf, entry, 0), integers[entry]);
+        assert_true(query<double>(tw_gguf_entry_real, gguf, entry, 0) == double(integers[entry]));
     }
-    assert_true(read<double>(tw_gguf_entry_real, gguf, 8, 0) == 0x1p64);
+    assert_true(query<double>(tw_gguf_entry_real, gguf, 8, 0) == 0x1p64);
     assert_true(read_bytes(tw_gguf_entry_data, gguf, 8, 0) == ones);
-    assert_true(read<double>(tw_gguf_entry_real, gguf, 9, 0) == 1.5);
-    assert_true(read<double>(tw_gguf_entry_real, gguf, 10, 0) == -0.1);
+    assert_true(query<double>(tw_gguf_entry_real, gguf, 9, 0) == 1.5);
+    assert_true(query<double>(tw_gguf_entry_real, gguf, 10, 0) == -0.1);
     assert_true(read_bytes(tw_gguf_entry_data, gguf, 11, 0) == "a\0b"s);
 
     int64_t integer = 7;
@@ -123,16 +119,16 @@ void unusual_files_open(void**) {
                                      .tensor(std::string(256, 'n'), {1, 2, 3, 4}, TW_FORMAT_I8, std::string(24, 'e')));
     assert_true(tensor_bytes(gguf, "scalar") == "abcd" && tensor_bytes(gguf, "alias") == "abcd");
     assert_true(tensor_bytes(gguf, "none").empty());
-    assert_int_equal(read(tw_gguf_tensor_get, gguf, 4, TW_GGUF_TENSOR_MATRICES), 12);
-    assert_int_equal(read(tw_gguf_tensor_size, gguf, 4, 3), 4);
-    assert_int_equal(read(tw_gguf_tensor_get, gguf, 0, TW_GGUF_TENSOR_FORMAT), kFutureType);
-    assert_int_equal(read(tw_gguf_entry_get, gguf, 0, TW_GGUF_ENTRY_TYPE), TW_GGUF_ARRAY);
+    assert_int_equal(query(tw_gguf_tensor_get, gguf, 4, TW_GGUF_TENSOR_MATRICES), 12);
+    assert_int_equal(query(tw_gguf_tensor_size, gguf, 4, 3), 4);
+    assert_int_equal(query(tw_gguf_tensor_get, gguf, 0, TW_GGUF_TENSOR_FORMAT), kFutureType);
+    assert_int_equal(query(tw_gguf_entry_get, gguf, 0, TW_GGUF_ENTRY_TYPE), TW_GGUF_ARRAY);
     const void* data = nullptr;
     size_t bytes = 0;
     assert_fails(tw_gguf_tensor_data(gguf, 0, &data, &bytes), TW_ERR_UNSUPPORTED,
                  "\"future\": unknown GGUF type id 200");
     assert_fails(tw_gguf_entry_data(gguf, 0, 0, &data, &bytes), TW_ERR_INVALID_ARGUMENT, "array");
-    assert_int_equal(read(tw_gguf_get, open_built({}), TW_GGUF_TENSORS), 0);
+    assert_int_equal(query(tw_gguf_get, open_built({}), TW_GGUF_TENSORS), 0);
 }
 
 void a_large_vocabulary_and_many_tensors(void**) {
@@ -145,7 +141,7 @@ void a_large_vocabulary_and_many_tensors(void**) {
     for (int64_t i = 0; i < kTensors; ++i) builder.tensor(std::to_string(i), {1}, TW_FORMAT_I64, little_endian(i));
     const Gguf gguf = open_built(builder);
     for (int64_t i = 0; i < kTokens; ++i)
-        assert_true(read<const char*>(tw_gguf_entry_text, gguf, 0, i) == std::to_string(i));
+        assert_true(query<const char*>(tw_gguf_entry_text, gguf, 0, i) == std::to_string(i));
     for (int64_t i = 0; i < kTensors; ++i)
         assert_true(tensor_bytes(gguf, std::to_string(i).c_str()) == little_endian(i));
 }
@@ -159,7 +155,7 @@ void sizes_and_offsets_pass_32_bits(void**) {
     const uint64_t data_start = builder.bytes().size() - 1;
     std::filesystem::resize_file(path, data_start + 3 * kBytes);
     const Gguf gguf = open_path(path);
-    assert_int_equal(read(tw_gguf_tensor_get, gguf, 2, TW_GGUF_TENSOR_OFFSET), data_start + 2 * kBytes);
+    assert_int_equal(query(tw_gguf_tensor_get, gguf, 2, TW_GGUF_TENSOR_OFFSET), data_start + 2 * kBytes);
     assert_int_equal(tensor_bytes(gguf, "2").size(), kBytes);
     assert_true(tensor_bytes(gguf, "0").front() == 'x' && tensor_bytes(gguf, "2").back() == 0);
 }
@@ -174,13 +170,41 @@ void any_part_opens_a_split_model(void**) {
     };
     for (const std::string& path : paths) {
         const Gguf gguf = open_path(path);
-        assert_int_equal(read(tw_gguf_get, gguf, TW_GGUF_PARTS), 3);
-        assert_string_equal(read<const char*>(tw_gguf_entry_text, gguf, 0, 0), "m");
-        assert_int_equal(read(tw_gguf_tensor_find, gguf, "a"), 1);
-        assert_int_equal(read(tw_gguf_tensor_get, gguf, 1, TW_GGUF_TENSOR_PART), 2);
+        assert_int_equal(query(tw_gguf_get, gguf, TW_GGUF_PARTS), 3);
+        assert_string_equal(query<const char*>(tw_gguf_entry_text, gguf, 0, 0), "m");
+        assert_int_equal(query(tw_gguf_tensor_find, gguf, "a"), 1);
+        assert_int_equal(query(tw_gguf_tensor_get, gguf, 1, TW_GGUF_TENSOR_PART), 2);
         assert_true(tensor_bytes(gguf, "b") == "2222" && tensor_bytes(gguf, "a") == "3333");
     }
-    assert_int_equal(read(tw_gguf_get, open_built(GgufBuilder().split(0, 0, 9)), TW_GGUF_PARTS), 1);
+    assert_int_equal(query(tw_gguf_get, open_built(GgufBuilder().split(0, 0, 9)), TW_GGUF_PARTS), 1);
+}
+
+void an_executor_outlives_its_model(void**) {
+    constexpr int64_t kN = 9;
+    constexpr int64_t kK = 512;
+    const std::vector<uint8_t> blocks = random_q4k(2 * kN, kK, 1);
+    const std::vector<float> x = gaussian(kK, 2);
+    const std::vector<double> expected = reference_q4k(std::span(blocks).last(blocks.size() / 2), x, kK);
+    Handle<tw_context, tw_context_destroy> context;
+    Handle<tw_executor, tw_executor_destroy> executor;
+    assert_ok(tw_context_create("cpu", 1, context.out()));
+    for (const uint32_t flags : {0, int{TW_EXECUTOR_BORROW}}) {
+        Gguf gguf = open_built(GgufBuilder()
+                                   .tensor("experts", {kK, kN, 2}, TW_FORMAT_Q4_K, {blocks.begin(), blocks.end()})
+                                   .tensor("ids", {1}, TW_FORMAT_I32, "1234")
+                                   .tensor("none", {kK, 0}, TW_FORMAT_Q4_K, ""));
+        const auto create = [&](int64_t tensor, int64_t matrix) {
+            return tw_gguf_create_executor(gguf, tensor, matrix, context, flags | TW_EXECUTOR_EXACT, executor.out());
+        };
+        assert_fails(create(0, 2), TW_ERR_INVALID_ARGUMENT, "no matrix 2");
+        assert_fails(create(1, 0), TW_ERR_UNSUPPORTED, "tensor \"ids\": ");
+        assert_fails(create(2, 0), TW_ERR_INVALID_ARGUMENT, "no elements");
+        assert_ok(create(0, 1));
+        gguf = Gguf();
+        std::vector<float> y(kN, NAN);
+        assert_ok(tw_matmul(executor, 1, x.data(), x.size(), y.data(), y.size()));
+        assert_true(relative_error(y, expected) < kExactBound);
+    }
 }
 
 void bad_arguments(void**) {
@@ -215,6 +239,7 @@ int main() {
         cmocka_unit_test(a_large_vocabulary_and_many_tensors),
         cmocka_unit_test(sizes_and_offsets_pass_32_bits),
         cmocka_unit_test(any_part_opens_a_split_model),
+        cmocka_unit_test(an_executor_outlives_its_model),
         cmocka_unit_test(bad_arguments),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

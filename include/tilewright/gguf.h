@@ -9,6 +9,7 @@
 #define TILEWRIGHT_GGUF_H
 
 #include "tilewright/base.h"
+#include "tilewright/executor.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -103,6 +104,15 @@ TW_API tw_status tw_gguf_tensor_size(const tw_gguf* gguf, int64_t tensor, int32_
  * @retval TW_ERR_UNSUPPORTED  Its type is unknown, and so its size is too.
  */
 TW_API tw_status tw_gguf_tensor_data(const tw_gguf* gguf, int64_t tensor, const void** out, size_t* out_bytes);
+
+/**
+ * tw_executor_create() for one matrix of a tensor. With TW_EXECUTOR_BORROW the executor keeps the files mapped, so it
+ * may outlive this handle.
+ *
+ * @param matrix  Below TW_GGUF_TENSOR_MATRICES: the expert, or 0 for a plain matrix.
+ */
+TW_API tw_status tw_gguf_create_executor(const tw_gguf* gguf, int64_t tensor, int64_t matrix, tw_context* context,
+                                         uint32_t flags, tw_executor** out);
 
 /**
  * The index of the metadata entry with a name, such as "general.architecture".

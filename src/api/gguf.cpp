@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "api/barrier.hpp"
+#include "api/handles.hpp"
 #include "gguf/model.hpp"
 
 using namespace tw;
@@ -46,7 +47,7 @@ int64_t tensor_value(const Model& model, int64_t index, int32_t key) {
         case TW_GGUF_TENSOR_RANK: return tensor.rank;
         case TW_GGUF_TENSOR_K: return tensor.sizes[0];
         case TW_GGUF_TENSOR_N: return tensor.sizes[1];
-        case TW_GGUF_TENSOR_MATRICES: return tensor.sizes[2] * tensor.sizes[3];
+        case TW_GGUF_TENSOR_MATRICES: return tensor.matrices();
         case TW_GGUF_TENSOR_BYTES: return std::ssize(model.data(tensor));
         case TW_GGUF_TENSOR_PART: return tensor.part;
         case TW_GGUF_TENSOR_OFFSET: return tensor.offset;
@@ -110,6 +111,23 @@ tw_status tw_gguf_tensor_data(const tw_gguf* gguf, int64_t tensor, const void** 
     return guarded([&] {
         const Model& model = model_of(gguf);
         hand_out(model.data(model.tensors().at(tensor)), out, out_bytes);
+    });
+}
+
+tw_status tw_gguf_create_executor(const tw_gguf* gguf, int64_t tensor, int64_t matrix, tw_context* context,
+                                  uint32_t flags, tw_executor** out) {
+    return guarded([&] {
+        const Model& model = model_of(gguf);
+        const Tensor& source = model.tensors().at(tensor);
+        const std::string_view all = model.data(source);
+        require(!all.empty(), "tensor \"", source.name, "\" has no elements");
+        require(matrix >= 0 && matrix < source.matrices(), "tensor \"", source.name, "\" has no matrix ", matrix,
+                "; it has ", source.matrices());
+        const size_t bytes = all.size() / source.matrices();
+        const tw_status status = tw_executor_create(context, source.format, source.sizes[1], source.sizes[0],
+                                                    &all[matrix * bytes], bytes, flags, out);
+        if (status != TW_OK) fail(status, "tensor \"", source.name, "\": ", tw_last_error());
+        if ((flags & TW_EXECUTOR_BORROW) != 0) (*out)->lender = gguf->model;
     });
 }
 

@@ -18,6 +18,7 @@ struct tw_executor {
     tw::WeightsDescription description;
     uint32_t flags;
     std::unique_ptr<tw::Weights> weights;
+    std::shared_ptr<const void> lender = nullptr;  ///< The model whose bytes it borrows, if it came from one.
 };
 
 struct tw_plan_options {

@@ -52,12 +52,12 @@ void read_shape(Cursor& cursor, Tensor& tensor) {
 int64_t data_bytes(const Tensor& tensor) {
     const FormatTraits* format = find_format(tensor.format);
     if (format == nullptr) return 0;
-    const auto [k, n, third, fourth] = tensor.sizes;
+    const int64_t k = tensor.sizes[0];
     if (k % format->block_weights != 0) {
         fail(TW_ERR_BAD_FILE, "a row of ", k, " weights is not a whole number of ", format->name, " blocks of ",
              format->block_weights);
     }
-    return matrix_bytes(*format, n * third * fourth, k);
+    return matrix_bytes(*format, tensor.sizes[1] * tensor.matrices(), k);
 }
 
 /// Its offset still counts from the start of the data.

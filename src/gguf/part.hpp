@@ -22,6 +22,8 @@ struct Tensor {
     int32_t part = 0;
     int64_t offset = 0;  ///< From the start of its file.
     int64_t bytes = 0;   ///< 0 if the format is unknown.
+
+    [[nodiscard]] int64_t matrices() const { return sizes[2] * sizes[3]; }
 };
 
 struct Part {
