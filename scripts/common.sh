@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# What the scripts share. Sourcing it moves to the root of the repository.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+
+# All that the library and the command need.
+build_packages=(g++ cmake ninja-build libcli11-dev nlohmann-json3-dev)
+# shellcheck disable=SC2034 # The scripts that source this file use it.
+test_packages=("${build_packages[@]}" pkg-config libcmocka-dev python3-numpy)
+
+say() {
+    printf '\n== %s\n' "$*"
+}
+
+die() {
+    printf '%s: %s\n' "${0##*/}" "$*" >&2
+    exit 1
+}
+
+# Installs those of the Debian packages that are missing, after saying which.
+need_packages() {
+    if ! command -v apt-get >/dev/null; then
+        say "This is not Debian or Ubuntu. Going on as if it has the equivalents of: $*"
+        return
+    fi
+    local package missing=() as_root=()
+    for package; do
+        [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    say "Installing with apt-get: ${missing[*]}"
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || die "there is no sudo; as root, run: apt-get install ${missing[*]}"
+        as_root=(sudo)
+    fi
+    # One broken source fails the update, yet the others may well have what is missing.
+    "${as_root[@]}" apt-get -qq update || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# configure FOLDER [CMAKE OPTION...]. Warnings are errors if the environment has TILEWRIGHT_WERROR=ON.
+configure() {
+    cmake -S . -B "$1" -G Ninja --log-level=WARNING -DTILEWRIGHT_WERROR="${TILEWRIGHT_WERROR:-OFF}" "${@:2}"
+}
+
+# build FOLDER [TARGET...]
+build() {
+    cmake --build "$1" --parallel "$jobs" -- "${@:2}"
+}
