@@ -17,23 +17,13 @@ inline constexpr int kMaxSideBits = 8;
 
 /// Copies chosen bits of an index to new places. Bits that move equally far share one mask and one shift.
 class BitMoves {
-public:
-    /// At most kMaxSideBits calls.
-    TW_HOST_DEVICE constexpr void add(int from, int to) {
-        int i = 0;
-        while (moves_[i].mask != 0 && moves_[i].shift != to - from) ++i;
-        moves_[i] = {moves_[i].mask | (1 << from), to - from};
-    }
-
-    TW_HOST_DEVICE constexpr int operator()(int index) const { return apply<0>(index); }
-
-private:
     struct Move {
         int mask = 0;
         int shift = 0;
     };
 
-    // Recursion, because a constant map only folds if every compiler unrolls this.
+    // Recursion, because a constant map only folds if every compiler unrolls this. It stands above its caller,
+    // or clang cannot evaluate it at compile time.
     template <int I>
     [[nodiscard]] TW_HOST_DEVICE TW_ALWAYS_INLINE constexpr int apply(int index) const {
         if constexpr (I == kMaxSideBits) {
@@ -46,6 +36,16 @@ private:
     }
 
     Move moves_[kMaxSideBits];
+
+public:
+    /// At most kMaxSideBits calls.
+    TW_HOST_DEVICE constexpr void add(int from, int to) {
+        int i = 0;
+        while (moves_[i].mask != 0 && moves_[i].shift != to - from) ++i;
+        moves_[i] = {moves_[i].mask | (1 << from), to - from};
+    }
+
+    TW_HOST_DEVICE constexpr int operator()(int index) const { return apply<0>(index); }
 };
 
 /// A row or a column number. The two parts are summed, so that an element's part becomes an address's constant offset.
