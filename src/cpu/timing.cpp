@@ -17,7 +17,7 @@ double read_limit(const InstructionSet& isa, Team& team, int32_t threads) {
 
     // Some cores read fastest when left to their own prefetcher, and some when told.
     double least = std::numeric_limits<double>::infinity();
-    for (const int64_t prefetch : {0, 4096}) {
+    for (const int64_t prefetch : {0, 8192}) {
         const auto read = [&](int32_t index) { isa.read_probe(chunk(index), prefetch); };
         least = std::min(least, least_seconds([&] { team.for_each(threads, kChunks, read); }));
     }

@@ -15,10 +15,9 @@ struct Avx512Vnni : Vectors<16> {
     static constexpr const char* kRoundedName = "avx512-vnni-int8";
     static constexpr const char* kExactName = "avx512-vnni-f32";
     static constexpr int kPanelVectors = 2;
-    static constexpr int kRoundedTokens = 6;  // 12 dots and 12 totals, of 32 registers
+    static constexpr int kRoundedTokens = 4;  // 16 dots and 8 totals, of 32 registers
     static constexpr int kExactTokens = 12;
-    static constexpr int kUnpackFromTokens = 24;
-    static constexpr double kRoundedProductsPerCycle = 96;
+    static constexpr double kRoundedProductsPerCycle = 90;
     static constexpr bool kDotFillsLane = true;
 
     /// With a mask of all lanes, because GCC 12's unmasked conversions trip its own warning on undefined values.
@@ -40,6 +39,12 @@ struct Avx512Vnni : Vectors<16> {
         return (U32)_mm512_dpwssd_epi32((__m512i)sum, (__m512i)a, (__m512i)b);
     }
 
+    static TW_ALWAYS_INLINE U32 join_halves(U32 low, U32 high) {
+        constexpr __mmask64 kHighHalves = 0xCCCCCCCCCCCCCCCC;
+        const __m512i low_halves = _mm512_set4_epi32(0x0D0C0000, 0x09080000, 0x05040000, 0x01000000);
+        return (U32)_mm512_mask_shuffle_epi8((__m512i)low, kHighHalves, (__m512i)high, low_halves);
+    }
+
     static TW_ALWAYS_INLINE F32 widen_halves(U32 halves) {
         return _mm512_maskz_cvtph_ps(kAll, _mm512_maskz_cvtepi32_epi16(kAll, (__m512i)halves));
     }
@@ -56,10 +61,10 @@ struct Avx512Vnni : Vectors<16> {
     }
 
     /// Masked broadcasts from memory leave the shuffle unit free for the transposition.
-    static TW_ALWAYS_INLINE U32 load_quads(const std::byte* from, int64_t stride) {
-        __m512i quads = _mm512_zextsi128_si512(_mm_loadu_si128(reinterpret_cast<const __m128i_u*>(from)));
+    static TW_ALWAYS_INLINE U32 load_quads(const QuadAddresses& from, int64_t offset) {
+        __m512i quads = _mm512_zextsi128_si512(_mm_loadu_si128(reinterpret_cast<const __m128i_u*>(from[0] + offset)));
         TW_UNROLL for (int i = 1; i < 4; ++i) {
-            const __m128i quad = _mm_loadu_si128(reinterpret_cast<const __m128i_u*>(from + i * stride));
+            const __m128i quad = _mm_loadu_si128(reinterpret_cast<const __m128i_u*>(from[i] + offset));
             quads = _mm512_mask_broadcast_i32x4(quads, static_cast<__mmask16>(0xF << (4 * i)), quad);
         }
         return (U32)quads;

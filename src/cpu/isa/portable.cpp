@@ -12,7 +12,6 @@ struct Portable : Vectors<4> {
     static constexpr int kPanelVectors = 2;
     static constexpr int kRoundedTokens = 3;
     static constexpr int kExactTokens = 4;
-    static constexpr int kUnpackFromTokens = 4;
     static constexpr double kRoundedProductsPerCycle = 8;
     static constexpr bool kDotFillsLane = false;
 
@@ -59,8 +58,8 @@ struct Portable : Vectors<4> {
         for (int i = 0; i < 4 * kLanes; ++i) to[i] = static_cast<std::byte>(v[i / kLanes][i % kLanes]);
     }
 
-    static TW_ALWAYS_INLINE U32 load_quads(const std::byte* from, int64_t /*stride*/) {
-        return Simd<Portable>::load<U32>(from);
+    static TW_ALWAYS_INLINE U32 load_quads(const QuadAddresses& from, int64_t offset) {
+        return Simd<Portable>::load<U32>(from[0] + offset);
     }
 };
 

@@ -35,9 +35,9 @@ struct X86Vectors256 : Vectors<8> {
         _mm256_storeu_si256(reinterpret_cast<__m256i*>(to), in_order);
     }
 
-    static TW_ALWAYS_INLINE U32 load_quads(const std::byte* from, int64_t stride) {
-        return (U32)_mm256_loadu2_m128i(reinterpret_cast<const __m128i_u*>(from + stride),
-                                        reinterpret_cast<const __m128i_u*>(from));
+    static TW_ALWAYS_INLINE U32 load_quads(const QuadAddresses& from, int64_t offset) {
+        return (U32)_mm256_loadu2_m128i(reinterpret_cast<const __m128i_u*>(from[1] + offset),
+                                        reinterpret_cast<const __m128i_u*>(from[0] + offset));
     }
 };
 

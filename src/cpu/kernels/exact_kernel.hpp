@@ -1,5 +1,5 @@
 // Weights times f32 activations. Each weight is decoded in a register to the very float that tw_dequantize() gives.
-// A block is summed from zero before it joins the result, which keeps the rounding error flat as k grows.
+// Each sub-block is summed from zero and then added to the result, in order, so every tile shape gives the same bits.
 #pragma once
 
 #include "cpu/kernels/q4_k.hpp"
@@ -16,50 +16,56 @@ public:
     static constexpr int kVectors = Isa::kPanelVectors;
     static constexpr int kTokens = Isa::kExactTokens;
 
-    struct Activations {
-        F32 vectors[kBlockDepth / Isa::kLanes];
+    struct alignas(kCacheLine) Activations {
+        float values[kSubBlocks][kSubBlockWords][4];
 
         TW_ALWAYS_INLINE void prepare(const std::byte* x, tw_type type) {
-            for (F32& vector : vectors) {
-                vector = V::load_as_floats(x, type);
-                x += Isa::kLanes * type_bytes(type);
+            for (int i = 0; i < kBlockDepth; i += Isa::kLanes) {
+                V::store(reinterpret_cast<float*>(values) + i, V::load_as_floats(x + i * type_bytes(type), type));
             }
         }
-
-        TW_ALWAYS_INLINE float at(int depth) const { return reinterpret_cast<const float*>(vectors)[depth]; }
     };
 
-    TW_ALWAYS_INLINE void load(const Packed& block, int64_t /*tokens*/) {
+    static constexpr int ticks(int micro_tiles) { return micro_tiles * kSubBlocks * (kSubBlockWords + 1); }
+
+    TW_ALWAYS_INLINE void load(const Packed& block) {
         block_ = &block;
         typename Format::Scales fields;
         Format::decode_scales(block, fields);
-        TW_UNROLL for (int pair = 0; pair < kPairs; ++pair) {
-            TW_UNROLL for (int half = 0; half < 2; ++half) {
-                const int j = low_sub_block(pair) + half * kPairDistance;
-                TW_UNROLL for (int v = 0; v < kVectors; ++v) {
-                    scales_[j][v] = fields.d[v] * V::to_float((fields.scale_pairs[pair][v] >> (16 * half)) & 0xFFFF);
-                    offsets_[j][v] = -fields.dmin[v] * V::to_float((fields.min_pairs[pair][v] >> (16 * half)) & 0xFFFF);
-                }
+        TW_UNROLL for (unsigned j = 0; j < kSubBlocks; ++j) {
+            TW_UNROLL for (int v = 0; v < kVectors; ++v) {
+                scales_[j][v] = fields.d[v] * V::to_float(V::half(fields.scale_pairs[pair_of(j)][v], half_of(j)));
+                offsets_[j][v] = -fields.dmin[v] * V::to_float(V::half(fields.min_pairs[pair_of(j)][v], half_of(j)));
             }
         }
     }
 
     template <int Tokens>
-    [[gnu::noinline]] void add(const Activations* x, F32 (*sums)[kVectors], Prefetcher<Isa>* prefetcher) const {
-        constexpr int kLinesPerSubBlock = ceil_div<int>(sizeof(Packed) / kCacheLine, kSubBlocks);
-        F32 totals[Tokens][kVectors] = {};
-        TW_KEEP_LOOP for (int j = 0; j < kSubBlocks; ++j) {
-            if (prefetcher != nullptr) prefetcher->template advance<kLinesPerSubBlock>();
-            TW_KEEP_LOOP for (int word = 0; word < kSubBlockWords; ++word) add_word(totals, x, j, word);
+    [[gnu::noinline]] void add(const Activations* x, F32 (*sums)[kVectors], Prefetcher<Isa>& prefetcher) const {
+        // A few tokens are too few sums to hide an addition's latency, so they take several sub-blocks at once.
+        constexpr int kWays = 4 * Tokens <= kTokens ? 4 : (2 * Tokens <= kTokens ? 2 : 1);
+        Prefetcher<Isa> ahead = prefetcher;
+        TW_KEEP_LOOP for (unsigned first = 0; first < kSubBlocks; first += kWays) {
+            F32 totals[kWays][Tokens][kVectors] = {};
+            TW_KEEP_LOOP for (int word = 0; word < kSubBlockWords; ++word) {
+                TW_UNROLL for (int way = 0; way < kWays; ++way) {
+                    ahead.tick();
+                    add_word(totals[way], x, first + way, word);
+                }
+            }
+            TW_UNROLL for (int way = 0; way < kWays; ++way) {
+                ahead.tick();
+                TW_UNROLL for (int t = 0; t < Tokens; ++t) {
+                    TW_UNROLL for (int v = 0; v < kVectors; ++v) sums[t][v] += totals[way][t][v];
+                }
+            }
         }
-        TW_UNROLL for (int t = 0; t < Tokens; ++t) {
-            TW_UNROLL for (int v = 0; v < kVectors; ++v) sums[t][v] += totals[t][v];
-        }
+        prefetcher = ahead;
     }
 
 private:
     template <int Tokens>
-    TW_ALWAYS_INLINE void add_word(F32 (&totals)[Tokens][kVectors], const Activations* x, int j, int word) const {
+    TW_ALWAYS_INLINE void add_word(F32 (&totals)[Tokens][kVectors], const Activations* x, unsigned j, int word) const {
         U32 quants[kVectors];
         TW_UNROLL for (int v = 0; v < kVectors; ++v) quants[v] = Format::quants(*block_, j, word, v);
         TW_UNROLL for (int byte = 0; byte < 4; ++byte) {
@@ -68,7 +74,7 @@ private:
                 weights[v] = Isa::fma(V::to_float((quants[v] >> (8 * byte)) & 0xFF), scales_[j][v], offsets_[j][v]);
             }
             TW_UNROLL for (int t = 0; t < Tokens; ++t) {
-                const F32 value = V::repeat(x[t].at(j * kSubBlockDepth + 4 * word + byte));
+                const F32 value = V::repeat(x[t].values[j][word][byte]);
                 TW_UNROLL for (int v = 0; v < kVectors; ++v) totals[t][v] = Isa::fma(weights[v], value, totals[t][v]);
             }
         }

@@ -15,6 +15,19 @@ namespace tw::cpu {
 template <class Isa>
 inline constexpr int kPanelRows = Isa::kPanelVectors * Isa::kLanes;
 
+/// Requests the weights ahead of a kernel, which ticks it at even intervals all through its work. Requests in bursts
+/// would fill the core's miss queue, and then leave it empty.
+template <class Isa>
+struct Prefetcher {
+    uintptr_t next;  ///< A prefetch never faults, so this may run past the end of the weights.
+    uintptr_t step;  ///< At most a cache line.
+
+    TW_ALWAYS_INLINE void tick() {
+        __builtin_prefetch(reinterpret_cast<const void*>(next));  // NOLINT(performance-no-int-to-ptr)
+        next += step;
+    }
+};
+
 /// One block of each of a panel's rows.
 template <class Isa, class Block>
 struct PanelBlock {
@@ -23,25 +36,14 @@ struct PanelBlock {
     static constexpr int kQuadBytes = 4 * sizeof(uint32_t);
     static_assert(sizeof(Block) % kQuadBytes == 0);
 
+    static constexpr int kQuads = kWords / 4;
+    static constexpr int kTicksPerQuad = Isa::kLanes / 4;  // one for each cache line
+    static constexpr int kTicks = Isa::kPanelVectors * kQuads * kTicksPerQuad;
+
     U32 words[kWords][Isa::kPanelVectors];
 
-    /// From one block of each of kPanelRows rows, `stride` bytes apart.
-    TW_ALWAYS_INLINE void transpose(const std::byte* blocks, int64_t stride) {
-        TW_KEEP_LOOP for (int v = 0; v < Isa::kPanelVectors; ++v) {
-            const std::byte* rows = blocks + v * Isa::kLanes * stride;
-            TW_UNROLL for (int quad = 0; quad < kWords / 4; ++quad) {
-                U32 square[4];
-                TW_UNROLL for (int i = 0; i < 4; ++i) {
-                    square[i] = Isa::load_quads(rows + i * stride + quad * kQuadBytes, 4 * stride);
-                }
-                Simd<Isa>::transpose_quads(square);
-                TW_UNROLL for (int i = 0; i < 4; ++i) words[4 * quad + i][v] = square[i];
-            }
-        }
-    }
-
-    /// Likewise, from `rows` rows; the other lanes get zero weights.
-    [[gnu::noinline]] void load(const std::byte* blocks, int64_t stride, int64_t rows) {
+    /// From one block of each of `rows` rows, `stride` bytes apart. The other lanes get zero weights.
+    [[gnu::noinline]] void load(const std::byte* blocks, int64_t stride, int64_t rows, Prefetcher<Isa>& prefetcher) {
         Block padded[kPanelRows<Isa>];
         if (rows < kPanelRows<Isa>) {
             std::memset(padded, 0, sizeof padded);
@@ -49,30 +51,29 @@ struct PanelBlock {
             blocks = reinterpret_cast<const std::byte*>(padded);
             stride = sizeof(Block);
         }
-        transpose(blocks, stride);
-    }
-};
-
-/// Requests the cache lines of the weights ahead of a kernel, a few at a time. A burst of a whole block's lines would
-/// fill the core's miss queue and stall the arithmetic behind it.
-template <class Isa>
-class Prefetcher {
-public:
-    explicit Prefetcher(const std::byte* from, int64_t ahead) : next_(reinterpret_cast<uintptr_t>(from) + ahead) {}
-
-    /// A prefetch never faults, so it may run past the end of the weights.
-    template <int Lines>
-    TW_ALWAYS_INLINE void advance() {
-        constexpr int kToSecondLevel = 2;
-        TW_UNROLL for (int line = 0; line < Lines; ++line) {
-            // NOLINTNEXTLINE(performance-no-int-to-ptr)
-            __builtin_prefetch(reinterpret_cast<const void*>(next_ + line * kCacheLine), 0, kToSecondLevel);
+        Prefetcher<Isa> ahead = prefetcher;
+        TW_KEEP_LOOP for (int v = 0; v < Isa::kPanelVectors; ++v) {
+            transpose(blocks + v * Isa::kLanes * stride, stride, v, ahead);
         }
-        next_ += Lines * kCacheLine;
+        prefetcher = ahead;
     }
 
 private:
-    uintptr_t next_;
+    TW_ALWAYS_INLINE void transpose(const std::byte* rows, int64_t stride, int v, Prefetcher<Isa>& prefetcher) {
+        typename Isa::QuadAddresses from;
+        TW_UNROLL for (int i = 0; i < Isa::kLanes / 4; ++i) from[i] = rows + 4 * i * stride;
+        TW_KEEP_LOOP for (int quad = 0; quad < kQuads; ++quad) {
+            TW_UNROLL for (int i = 0; i < kTicksPerQuad; ++i) prefetcher.tick();
+            U32 square[4];
+            TW_UNROLL for (int i = 0; i < 4; ++i) square[i] = Isa::load_quads(from, i * stride);
+            Simd<Isa>::transpose_quads(square);
+            TW_UNROLL for (int i = 0; i < 4; ++i) words[4 * quad + i][v] = square[i];
+            TW_UNROLL for (const std::byte*& address : from) {
+                address += kQuadBytes;
+                asm("" : "+r"(address));  // Or the compiler gives every row a register, and runs out.
+            }
+        }
+    }
 };
 
 /// The blocks of one panel, whether or not it was packed.
@@ -89,28 +90,33 @@ public:
                             : weights.plain_rows + (panel - weights.panel_count) * panel_bytes()) {}
 
     /// Valid until the next call.
-    TW_ALWAYS_INLINE const Packed& block(int64_t index) {
+    TW_ALWAYS_INLINE const Packed& block(int64_t index, Prefetcher<Isa>& prefetcher) {
         if (is_packed_) return reinterpret_cast<const Packed*>(start_)[index];
-        transposed_.load(start_ + index * sizeof(Block), row_bytes_, rows_);
+        transposed_.load(start_ + index * sizeof(Block), row_bytes_, rows_, prefetcher);
         return transposed_;
     }
 
-    /// To be advanced by sizeof(Packed) during block `index`. Plain rows are read as many short streams, which no
-    /// hardware prefetcher follows, so for them it walks the whole of the next panel in the order of memory.
-    [[nodiscard]] Prefetcher<Isa> prefetcher(int64_t index) const {
-        return Prefetcher<Isa>(start_ + index * sizeof(Packed), is_packed_ ? kPackedDistance : panel_bytes());
+    /// How often block() ticks its prefetcher.
+    [[nodiscard]] int ticks() const { return is_packed_ ? 0 : Packed::kTicks; }
+
+    /// Where to prefetch sizeof(Packed) bytes from during block `index`. Plain rows are read as many short streams,
+    /// which no hardware prefetcher follows, so for them this walks the whole of the next panel in the order of memory.
+    [[nodiscard]] uintptr_t ahead_of(int64_t index) const {
+        return reinterpret_cast<uintptr_t>(start_) + index * sizeof(Packed) +
+               (is_packed_ ? kPackedDistance : panel_bytes());
     }
 
     static void pack(const std::byte* rows, int64_t blocks_per_row, std::byte* panel) {
+        const int64_t stride = blocks_per_row * int64_t{sizeof(Block)};
+        Prefetcher<Isa> next_panel{reinterpret_cast<uintptr_t>(rows) + kPanelRows<Isa> * stride, kCacheLine};
         for (int64_t b = 0; b < blocks_per_row; ++b) {
-            reinterpret_cast<Packed*>(panel)[b].load(rows + b * sizeof(Block), blocks_per_row * int64_t{sizeof(Block)},
-                                                     kPanelRows<Isa>);
+            reinterpret_cast<Packed*>(panel)[b].load(rows + b * sizeof(Block), stride, kPanelRows<Isa>, next_panel);
         }
     }
 
 private:
-    /// About what a core has in flight at full bandwidth, and never inside the block that is being read.
-    static constexpr int64_t kPackedDistance = greater<int64_t>(4096, sizeof(Packed));
+    /// The block that is being read, and beyond it what a core has in flight at full bandwidth.
+    static constexpr int64_t kPackedDistance = sizeof(Packed) + 6144;
 
     [[nodiscard]] int64_t panel_bytes() const { return kPanelRows<Isa> * row_bytes_; }
 

@@ -9,10 +9,10 @@ template <class Isa>
 class Probes {
 public:
     static void read(std::span<const std::byte> bytes, int64_t prefetch) {
-        Prefetcher<Isa> prefetcher(bytes.data(), prefetch);
+        Prefetcher<Isa> prefetcher{reinterpret_cast<uintptr_t>(bytes.data()) + prefetch, kCacheLine};
         U32 sum{};
         for (size_t line = 0; line + kCacheLine <= bytes.size(); line += kCacheLine) {
-            if (prefetch != 0) prefetcher.template advance<1>();
+            if (prefetch != 0) prefetcher.tick();
             TW_UNROLL for (size_t at = 0; at < kCacheLine; at += sizeof sum) sum +=
                 V::template load<U32>(&bytes[line + at]);
         }

@@ -16,8 +16,16 @@ inline constexpr int kPairs = kSubBlocks / 2;
 inline constexpr int kPairDistance = 2;
 
 /// The sub-block in the low half of a pair's word.
-constexpr int low_sub_block(int pair) {
+constexpr unsigned low_sub_block(unsigned pair) {
     return pair / 2 * 4 + pair % 2;
+}
+
+constexpr unsigned pair_of(unsigned sub_block) {
+    return sub_block / 4 * 2 + sub_block % 2;
+}
+
+constexpr unsigned half_of(unsigned sub_block) {
+    return sub_block / kPairDistance % 2;
 }
 
 template <class Isa>
@@ -58,8 +66,9 @@ struct Q4K {
     }
 
     /// Four consecutive quants of each row, one to a byte.
-    static TW_ALWAYS_INLINE U32 quants(const Packed& block, int sub_block, int word, int v) {
-        return (block.words[kHeaderWords + sub_block / 2 * kSubBlockWords + word][v] >> (sub_block % 2 * 4)) & kNibbles;
+    static TW_ALWAYS_INLINE U32 quants(const Packed& block, unsigned sub_block, int word, int v) {
+        const auto* run = &block.words[kHeaderWords + sub_block / 2 * kSubBlockWords];
+        return (run[word][v] >> (sub_block % 2 * 4)) & kNibbles;
     }
 
 private:

@@ -16,17 +16,26 @@ inline constexpr int kMaxQuant = 127;
 
 /// A sub-block's sum of step * q is kept in units of 8 to fit an int16: 32 * 127 * 63 / 8 = 32004. That rounding is
 /// far below the rounding of the values in the block's largest sub-block.
-inline constexpr int kSumUnit = 8;
+inline constexpr int kSumShift = 3;
+inline constexpr int kSumUnit = 1 << kSumShift;
 
-constexpr uint32_t pair_word(int32_t low, int32_t high) {
-    return (static_cast<uint32_t>(low) & 0xFFFF) | static_cast<uint32_t>(high) << 16;
+/// A lane for each sub-block, whatever the layer's own width.
+using SubBlockInts = Vectors<kSubBlocks>::I32;
+using SubBlockFloats = Vectors<kSubBlocks>::F32;
+using PairWords = Vectors<kPairs>::U32;
+
+/// The low 16 bits of each sub-block's value, in the order of low_sub_block().
+template <class Isa>
+TW_ALWAYS_INLINE PairWords pair_words(const SubBlockInts& values) {
+    const auto halves = (Vectors<kSubBlocks>::U16)values;
+    return (PairWords)__builtin_shufflevector(halves, halves, 0, 4, 2, 6, 8, 12, 10, 14);
 }
 
 /// What rounding has learnt of each sub-block.
 struct SubBlockFacts {
-    int32_t steps[kSubBlocks];
-    int32_t sums[kSubBlocks];        ///< Of q.
-    int32_t magnitudes[kSubBlocks];  ///< The sum of |q|.
+    SubBlockInts steps;
+    SubBlockInts sums;        ///< Of q.
+    SubBlockInts magnitudes;  ///< The sum of |q|.
 };
 
 /// One token's 256 activations. `Steps` holds the steps in the form that the kernel's dot product wants.
@@ -49,10 +58,10 @@ struct alignas(kCacheLine) RoundedBlock {
         TW_UNROLL for (int i = 0; i < kVectors; ++i) {
             values[i] = V::load_as_floats(x + i * Isa::kLanes * type_bytes(type), type);
         }
-        int32_t largest[kSubBlocks];
+        SubBlockInts largest;
         find_largest(values, largest);
         int32_t block_largest = 0;
-        TW_UNROLL for (const int32_t bits : largest) block_largest = greater(block_largest, bits);
+        TW_UNROLL for (int j = 0; j < kSubBlocks; ++j) block_largest = greater(block_largest, largest[j]);
         if (block_largest == 0) return clear(0);
         if (block_largest >= static_cast<int32_t>(kFloatInfinity)) return clear(float_from_bits(kFloatQuietNan));
 
@@ -60,26 +69,27 @@ struct alignas(kCacheLine) RoundedBlock {
         constexpr float kUnitShare = 1.0F / (kMaxStep * kMaxQuant);
         unit = float_from_bits(float_bits(float_from_bits(block_largest) * kUnitShare) + 1);
         // The reciprocal of a tiny unit would overflow, so such a block is first scaled up, exactly.
-        const float boost = unit < 0x1p-100F ? 0x1p64F : 1.0F;
-        if (boost != 1.0F) {
-            for (F32& value : values) value *= boost;
+        const bool is_tiny = unit < 0x1p-100F;
+        const float boost = is_tiny ? 0x1p64F : 1.0F;
+        if (is_tiny) [[unlikely]] {
+            TW_UNROLL for (F32& value : values) value *= boost;
         }
 
         SubBlockFacts facts;
-        float reciprocals[kSubBlocks];
-        const float per_step = boost * unit * kMaxQuant;
-        for (int j = 0; j < kSubBlocks; ++j) {
-            const auto whole_steps = static_cast<int32_t>(boost * float_from_bits(largest[j]) / per_step);
-            facts.steps[j] = lesser(whole_steps + 1, kMaxStep);
-            reciprocals[j] = 1.0F / (boost * unit * static_cast<float>(facts.steps[j]));
-        }
-        round_values(values, reciprocals, facts);
-        summarise(facts);
+        const SubBlockFloats least_steps = boost * (SubBlockFloats)largest / (boost * unit * kMaxQuant);
+        facts.steps = __builtin_convertvector(least_steps, SubBlockInts) + 1;
+        facts.steps = facts.steps < kMaxStep ? facts.steps : kMaxStep;
+        round_values(values, 1.0F / (boost * unit * __builtin_convertvector(facts.steps, SubBlockFloats)), facts);
+
+        // Halves round away from zero, so that opposite activations cancel exactly.
+        const SubBlockInts sums = facts.steps * facts.sums;
+        V::store(sum_pairs, pair_words<Isa>((sums + (sums >> 31) + kSumUnit / 2) >> kSumShift));
+        steps.set(facts);
     }
 
 private:
     /// As the bits of a magnitude, which order like integers and put NaN above everything.
-    static TW_ALWAYS_INLINE void find_largest(const F32 (&values)[kVectors], int32_t (&largest)[kSubBlocks]) {
+    static TW_ALWAYS_INLINE void find_largest(const F32 (&values)[kVectors], SubBlockInts& largest) {
         I32 lanes[kSubBlocks] = {};
         TW_UNROLL for (int i = 0; i < kVectors; ++i) {
             I32& so_far = lanes[i / kSubBlockVectors];
@@ -88,7 +98,7 @@ private:
         V::template fold_each<Fold::kMax>(lanes, largest);
     }
 
-    TW_ALWAYS_INLINE void round_values(const F32 (&values)[kVectors], const float (&reciprocals)[kSubBlocks],
+    TW_ALWAYS_INLINE void round_values(const F32 (&values)[kVectors], const SubBlockFloats& reciprocals,
                                        SubBlockFacts& facts) {
         // One fold finds both sums: that of q in the high half of a lane, and that of |q| in the low half.
         constexpr int32_t kHighHalf = 1 << 16;
@@ -102,25 +112,10 @@ private:
             }
             Isa::store_bytes(reinterpret_cast<std::byte*>(quants) + first * Isa::kLanes, rounded);
         }
-        int32_t both[kSubBlocks];
+        SubBlockInts both;
         V::template fold_each<Fold::kSum>(lanes, both);
-        for (int j = 0; j < kSubBlocks; ++j) {
-            facts.sums[j] = both[j] >> 16;
-            facts.magnitudes[j] = both[j] & (kHighHalf - 1);
-        }
-    }
-
-    TW_ALWAYS_INLINE void summarise(const SubBlockFacts& facts) {
-        // Halves round away from zero, so that opposite activations cancel exactly.
-        int32_t sums[kSubBlocks];
-        for (int j = 0; j < kSubBlocks; ++j) {
-            const int32_t sum = facts.steps[j] * facts.sums[j];
-            sums[j] = (sum + (sum < 0 ? -kSumUnit / 2 : kSumUnit / 2)) / kSumUnit;
-        }
-        TW_UNROLL for (int pair = 0; pair < kPairs; ++pair) {
-            sum_pairs[pair] = pair_word(sums[low_sub_block(pair)], sums[low_sub_block(pair) + kPairDistance]);
-        }
-        steps.set(facts);
+        facts.sums = both >> 16;
+        facts.magnitudes = both & (kHighHalf - 1);
     }
 
     void clear(float new_unit) {

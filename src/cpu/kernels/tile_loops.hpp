@@ -40,7 +40,7 @@ private:
 
     static TW_ALWAYS_INLINE void multiply_panel(const WeightsView& weights, ActivationsView x, const TileTask& task,
                                                 int64_t panel, Interval tokens) {
-        // Even micro tiles: 8 tokens run faster as 4 + 4 than as 6 + 2.
+        // Even micro tiles: 6 tokens run faster as 3 + 3 than as 4 + 2.
         const auto count = static_cast<int>(tokens.size());
         const int micro_tiles = ceil_div(count, static_cast<int>(lesser<int64_t>(task.micro_tokens, Micro::kTokens)));
         const int small_size = count / micro_tiles;
@@ -50,13 +50,15 @@ private:
         std::memset(sums, 0, count * sizeof(Sums));
         PanelReader<Isa, typename Format::Block> reader(weights, panel);
         Micro micro;
+        const auto prefetch_step =
+            ceil_div<uintptr_t>(sizeof(typename Format::Packed), reader.ticks() + Micro::ticks(micro_tiles));
         for (int64_t b = task.blocks.first; b < task.blocks.end; ++b) {
-            micro.load(reader.block(b), count);
-            Prefetcher<Isa> prefetcher = reader.prefetcher(b);
+            Prefetcher<Isa> prefetcher{reader.ahead_of(b), prefetch_step};
+            micro.load(reader.block(b, prefetcher));
             const Activations* block = reinterpret_cast<const Activations*>(x.data) + b * x.tokens + tokens.first;
             for (int tile = 0, token = 0; tile < micro_tiles; ++tile) {
                 const int size = small_size + (tile < larger_tiles ? 1 : 0);
-                add<Micro::kTokens>(micro, size, block + token, sums + token, tile == 0 ? &prefetcher : nullptr);
+                add<Micro::kTokens>(micro, size, block + token, sums + token, prefetcher);
                 token += size;
             }
         }
@@ -72,8 +74,8 @@ private:
 
     /// Picks the micro-kernel that was compiled for `size` tokens.
     template <int Tokens>
-    static TW_ALWAYS_INLINE void add(const Micro& micro, int size, const Activations* x, Sums* sums,
-                                     Prefetcher<Isa>* prefetcher) {
+    static TW_ALWAYS_INLINE void add(Micro& micro, int size, const Activations* x, Sums* sums,
+                                     Prefetcher<Isa>& prefetcher) {
         if constexpr (Tokens > 1) {
             if (size < Tokens) return add<Tokens - 1>(micro, size, x, sums, prefetcher);
         }

@@ -5,9 +5,10 @@
 //   fma(a, b, c)                     a * b + c
 //   add_dot(sum, weights, x)         adds four unsigned-by-signed byte products to each lane, in the layer's own form
 //   add_pair_products(sum, a, b)     adds two signed 16-bit products to each lane
+//   join_halves(low, high)           the low 16 bits of both in one lane; only if kDotFillsLane
 //   widen_halves, narrow_to_halves   IEEE halves in the low 16 bits of each lane, to and from floats
 //   store_bytes(to, vectors)         narrows four vectors to signed bytes
-//   load_quads(from, stride)         fills each group of four lanes from an address of its own
+//   load_quads(from, offset)         fills each group i of four lanes from from[i] + offset
 #pragma once
 
 #include "cpu/isa/target.hpp"
@@ -19,10 +20,12 @@ inline constexpr int64_t kCacheLine = 64;
 template <int Lanes>
 struct Vectors {
     static constexpr int kLanes = Lanes;
+    using QuadAddresses = const std::byte * [Lanes / 4];
     // A typedef, because GCC drops a dependent vector_size from an alias declaration.
     typedef float F32 __attribute__((vector_size(4 * Lanes)));
     typedef int32_t I32 __attribute__((vector_size(4 * Lanes)));
     typedef uint32_t U32 __attribute__((vector_size(4 * Lanes)));
+    typedef uint64_t U64 __attribute__((vector_size(4 * Lanes)));
     typedef uint16_t U16 __attribute__((vector_size(4 * Lanes)));
     typedef uint16_t NarrowU16 __attribute__((vector_size(2 * Lanes)));
 };
@@ -55,11 +58,8 @@ struct Simd {
     /// The low 16 bits of the product of each pair of 16-bit lanes.
     static TW_ALWAYS_INLINE U32 multiply_pairs(U32 a, U32 b) { return (U32)((U16)a * (U16)b); }
 
-    /// The low (0) or high (1) 16 bits of each lane, in both of its halves.
-    static TW_ALWAYS_INLINE U32 repeat_half(U32 pairs, int half) {
-        const U32 value = half == 0 ? pairs & 0xFFFF : pairs >> 16;
-        return value | value << 16;
-    }
+    /// The low (0) or high (1) 16 bits of each lane.
+    static TW_ALWAYS_INLINE U32 half(U32 pairs, unsigned which) { return (pairs >> (16 * which)) & 0xFFFF; }
 
     /// To the nearest integer, ties to even, for magnitudes below 2^22: the addition pushes the fraction out.
     static TW_ALWAYS_INLINE I32 round_product(F32 a, F32 b) {
@@ -70,19 +70,20 @@ struct Simd {
     /// Lane i of the result is lane Pick(i) of a followed by b.
     template <int (*Pick)(int), class V>
     static TW_ALWAYS_INLINE V shuffle(V a, V b) {
-        return shuffle_lanes<Pick>(a, b, std::make_integer_sequence<int, kLanes>{});
+        return shuffle_lanes<Pick>(a, b, std::make_integer_sequence<int, sizeof a / sizeof a[0]>{});
     }
 
     /// Within each group of four lanes, exchanges the index of the vector with the index of the lane.
     static TW_ALWAYS_INLINE void transpose_quads(U32 (&v)[4]) {
-        const U32 low01 = shuffle<interleaved<1, 0>>(v[0], v[1]);
-        const U32 high01 = shuffle<interleaved<1, 1>>(v[0], v[1]);
-        const U32 low23 = shuffle<interleaved<1, 0>>(v[2], v[3]);
-        const U32 high23 = shuffle<interleaved<1, 1>>(v[2], v[3]);
-        v[0] = shuffle<interleaved<2, 0>>(low01, low23);
-        v[1] = shuffle<interleaved<2, 1>>(low01, low23);
-        v[2] = shuffle<interleaved<2, 0>>(high01, high23);
-        v[3] = shuffle<interleaved<2, 1>>(high01, high23);
+        using U64 = typename Isa::U64;
+        const auto low01 = (U64)shuffle<interleaved<4, 0>>(v[0], v[1]);
+        const auto high01 = (U64)shuffle<interleaved<4, 1>>(v[0], v[1]);
+        const auto low23 = (U64)shuffle<interleaved<4, 0>>(v[2], v[3]);
+        const auto high23 = (U64)shuffle<interleaved<4, 1>>(v[2], v[3]);
+        v[0] = (U32)shuffle<interleaved<2, 0>>(low01, low23);
+        v[1] = (U32)shuffle<interleaved<2, 1>>(low01, low23);
+        v[2] = (U32)shuffle<interleaved<2, 0>>(high01, high23);
+        v[3] = (U32)shuffle<interleaved<2, 1>>(high01, high23);
     }
 
     enum class Fold { kSum, kMax };
@@ -93,8 +94,9 @@ struct Simd {
     }
 
     /// out[i] is the fold of all lanes of v[i]. Folding them together takes a third of the shuffles. Destroys v.
-    template <Fold How, int Count>
-    static TW_ALWAYS_INLINE void fold_each(I32 (&v)[Count], int32_t (&out)[Count]) {
+    template <Fold How, int Count, class Out>
+    static TW_ALWAYS_INLINE void fold_each(I32 (&v)[Count], Out& out) {
+        static_assert(sizeof out == Count * sizeof(int32_t));
         int vectors = Count;
         TW_UNROLL for (int width = kLanes; width > 1; width /= 2) {
             TW_UNROLL for (int i = 0; i < (vectors + 1) / 2; ++i) {
@@ -104,7 +106,7 @@ struct Simd {
             }
             vectors = (vectors + 1) / 2;
         }
-        std::memcpy(out, v, sizeof out);
+        std::memcpy(&out, v, sizeof out);
     }
 
     /// One vector of elements of `type`, as floats.
@@ -132,11 +134,10 @@ private:
         return __builtin_shufflevector(a, b, Pick(Lane)...);
     }
 
-    /// Runs of `Width` lanes from a and b in turn, out of one half of each group of four.
-    template <int Width, int Half>
+    /// Lanes of a and b in turn, out of one half of each 128 bits, which hold `Group` lanes.
+    template <int Group, int Half>
     static constexpr int interleaved(int lane) {
-        const int run = lane % 4 / Width;
-        return run % 2 * kLanes + lane / 4 * 4 + Half * 2 + run / 2 + lane % Width;
+        return lane % 2 * (kLanes / 4 * Group) + lane / Group * Group + (Half * Group + lane % Group) / 2;
     }
 
     template <int First>
