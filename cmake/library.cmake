@@ -1,8 +1,8 @@
 # libtilewright, shared and static, from one set of objects.
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "^${PROJECT_SOURCE_DIR}/src/(cli|gpu)/")
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "^src/(cli|gpu)/")
 
 add_library(tilewright_objects OBJECT ${library_sources})
 target_include_directories(tilewright_objects PRIVATE include src)
@@ -20,6 +20,8 @@ foreach(library tilewright tilewright_static)
     add_library(tilewright::${library} ALIAS ${library})
 endforeach()
 set_target_properties(tilewright_static PROPERTIES OUTPUT_NAME tilewright)
+# For a parent project that enables only C, and so links with the C compiler.
+target_link_libraries(tilewright_static INTERFACE "$<$<LINK_LANGUAGE:C>:stdc++;m>")
 
 set(exports_map ${PROJECT_SOURCE_DIR}/src/api/exports.map)
 set_target_properties(tilewright PROPERTIES
