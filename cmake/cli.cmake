@@ -12,6 +12,6 @@ target_link_libraries(tilewright_cli_support PUBLIC tilewright OpenMP::OpenMP_CX
 file(GLOB cli_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cli/*.cpp)
 add_executable(tilewright_cli ${cli_sources})
 target_link_libraries(tilewright_cli PRIVATE tilewright_cli_support CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_precompile_headers(tilewright_cli PRIVATE <CLI/CLI.hpp> <nlohmann/json.hpp>)
+target_precompile_headers(tilewright_cli PRIVATE src/cli/precompiled.hpp)
 target_compile_options(tilewright_cli PRIVATE -Og)
 set_target_properties(tilewright_cli PROPERTIES OUTPUT_NAME tilewright)

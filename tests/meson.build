@@ -1,0 +1,38 @@
+# The tests of CMakeLists.txt in this folder and in examples/, under the same names.
+fs = import('fs')
+# Meson's default of 30 seconds is too short on a busy machine.
+timeout = 600
+
+test_dependencies = [tilewright_dep, dependency('cmocka')]
+test_arguments = '-DTW_TEST_DATA="@0@"'.format(meson.current_source_dir() / 'data')
+test_headers = [include_directories('.'), private_headers]
+support_sources = []
+foreach source : run_command(find, 'tests/support', '-name', '*.cpp', check: true).stdout().split()
+    support_sources += '..' / source
+endforeach
+test_support = declare_dependency(
+    link_with: static_library('test_support', support_sources,
+        include_directories: test_headers, cpp_args: test_arguments, dependencies: test_dependencies),
+    include_directories: test_headers,
+    compile_args: test_arguments,
+    dependencies: test_dependencies)
+
+foreach source : run_command(find, 'tests', '-maxdepth', '1', '-name', '*_test.cpp', check: true).stdout().split()
+    name = fs.stem(source)
+    test(name, executable(name, '..' / source, dependencies: test_support), timeout: timeout)
+endforeach
+
+foreach source : run_command(find, 'examples', '-maxdepth', '1', '-name', '*.c', check: true).stdout().split()
+    name = fs.stem(source)
+    example = executable(name, '..' / source, dependencies: [tilewright_dep, cpp.find_library('m')])
+    test('example_' + name, example, timeout: timeout)
+endforeach
+
+if cli
+    # The system's Python is the one that has the system's NumPy, whatever comes first on PATH.
+    python = find_program('/usr/bin/python3', 'python3')
+    foreach script : run_command(find, 'tests/cli', '-name', '*_test.py', check: true).stdout().split()
+        test('cli_' + fs.stem(script), python,
+            args: root / script, env: {'TILEWRIGHT': command.full_path()}, depends: command, timeout: timeout)
+    endforeach
+endif
