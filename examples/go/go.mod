@@ -1,0 +1,7 @@
+module multiply
+
+go 1.19
+
+require tilewright v0.1.0
+
+replace tilewright => ../../bindings/go
