@@ -7,3 +7,32 @@ need_binding_tools() {
     command -v cargo >/dev/null || rust=(cargo-web rust-web-clippy rustfmt-web)
     need_packages gcc libc6-dev pkg-config golang-go default-jdk-headless "${rust[@]}"
 }
+
+# use_library [PREFIX] points the three languages at an installed library; without a prefix, at a fresh install of this
+# tree. Their builds go to $work, and the results of C that they are compared with to $TILEWRIGHT_REFERENCE.
+# shellcheck disable=SC2154 # scripts/common.sh sets test_packages.
+use_library() {
+    work=$PWD/build-bindings
+    local prefix=${1:-$work/prefix}
+    if (($# == 0)); then
+        need_packages "${test_packages[@]}"
+        say "Building in build-test/"
+        configure build-test -DTILEWRIGHT_TESTS=ON -DTILEWRIGHT_CUDA=OFF
+        build build-test tilewright tilewright_static tilewright_cli
+        cmake --install build-test --prefix "$prefix" >/dev/null
+    fi
+    PKG_CONFIG_PATH=$(find "$(realpath "$prefix")" -name tilewright.pc -printf %h -quit)
+    [[ $PKG_CONFIG_PATH ]] || die "there is no tilewright.pc under $prefix"
+    export PKG_CONFIG_PATH LD_LIBRARY_PATH=${PKG_CONFIG_PATH%/*} TILEWRIGHT_REFERENCE=$work/reference
+    export CARGO_TARGET_DIR=$work/rust CARGO_NET_OFFLINE=true GOPROXY=off GOFLAGS=-buildvcs=false
+    # Go's cache does not notice that pkg-config's answer has changed, but it does notice these flags.
+    export CGO_LDFLAGS="-O2 '-L$LD_LIBRARY_PATH'"
+
+    mkdir -p "$TILEWRIGHT_REFERENCE"
+    local program
+    for program in reference bench; do
+        pkg-config --cflags --libs tilewright |
+            xargs cc -std=c99 -O2 -Wall -Wextra -Werror -pthread -o "$work/$program-c" "bindings/tests/$program.c" -lm
+    done
+    "$work/reference-c" "$TILEWRIGHT_REFERENCE"
+}

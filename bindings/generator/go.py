@@ -60,7 +60,12 @@ def body(function: Function, prepared: list[str], arguments: list[str]) -> tuple
     call = f"native.T{function.c_name[1:]}({', '.join(arguments)})"
     zero = "" if out is None else {Kind.HANDLE: "nil,", Kind.TEXT: '"",', Kind.MEMORY: "Memory{},"}.get(out.kind, "0,")
     if prepared:
-        prepared = ["var call nativeCall", "defer call.end()", *prepared, f"if call.err != nil {{\nreturn {zero} call.err\n}}"]
+        prepared = [
+            "var call nativeCall",
+            "defer call.end()",
+            *prepared,
+            f"if call.err != nil {{\nreturn {zero} call.err\n}}",
+        ]
     if out is None:
         return "error", [*prepared, f"return failure({call})"]
     returns, output, conversion = result(out, camel(function.parameters[0].name) if function.is_method else "")

@@ -63,7 +63,9 @@ def body(function: Function, arguments: list[str]) -> tuple[str, list[str]]:
 
 def source_file(name: str, text: str) -> tuple[Path, str]:
     imports = lines(f"import {path};" for use, path in IMPORTS.items() if use in text)
-    return Path(f"java/src/generated/java/tilewright/{name}.java"), lines([MARK, "package tilewright;\n", imports, text])
+    return Path(f"java/src/generated/java/tilewright/{name}.java"), lines(
+        [MARK, "package tilewright;\n", imports, text]
+    )
 
 
 class Package:

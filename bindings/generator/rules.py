@@ -37,4 +37,8 @@ ENUM_OF_PARAMETER = {
 ENUM_OF_RESULT = {"tw_element_find": "tw_element", "tw_format_at": "tw_format", "tw_format_find": "tw_format"}
 
 # The enumeration behind a parameter `flags`, by the start of the function's name.
-FLAGS_OF_PREFIX = {"tw_gguf_": "tw_executor_flag", "tw_plan_": "tw_executor_flag", "tw_tensor_core_": "tw_tensor_core_flag"}
+FLAGS_OF_PREFIX = {
+    "tw_gguf_": "tw_executor_flag",
+    "tw_plan_": "tw_executor_flag",
+    "tw_tensor_core_": "tw_tensor_core_flag",
+}

@@ -59,7 +59,7 @@ def sys_crate(api: Api) -> str:
     return lines(
         [
             MARK,
-            "//! The C API of tilewright, which its headers document. The crate `tilewright` is the safe layer over it.",
+            "//! The C API of tilewright, which its headers document. The crate `tilewright` is the safe layer.",
             "#![no_std]\n#![allow(non_camel_case_types)]\n",
             "use core::ffi::{c_char, c_void};\n",
             "pub type tw_status = i32;\n",
@@ -163,7 +163,8 @@ class SafeCrate:
         return f"{macro}! {{\n{indent(inside)}}}\n"
 
     def function(self, function: Function) -> str:
-        declared, prepared, arguments = [], [], []
+        declared: list[str] = []
+        prepared, arguments = [], []
         for value in function.parameters:
             is_receiver = function.is_method and not declared
             kind, prepare, argument = parameter(value)
