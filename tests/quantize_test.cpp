@@ -1,8 +1,10 @@
+#include <bit>
 #include <cfenv>
 #include <cmath>
 #include <random>
 
 #include "support/check.hpp"
+#include "support/csv.hpp"
 #include "support/guarded.hpp"
 #include "support/reference.hpp"
 #include "tilewright/format.h"
@@ -127,6 +129,30 @@ void bad_input_is_refused_and_nothing_is_written(void**) {
     assert_ok(tw_quantize(TW_FORMAT_Q4_K, nullptr, 0, nullptr, 0));
 }
 
+void eight_bit_blocks_have_ggmls_bytes(void**) {
+    constexpr size_t kDigits = 8;
+    for (const tw::test::CsvRow& row : tw::test::read_csv("activation-quant.csv")) {
+        const auto format = static_cast<int32_t>(row.integer("id"));
+        std::vector<float> values;
+        for (size_t at = 0; at < row.text("values").size(); at += kDigits) {
+            const auto bits = static_cast<uint32_t>(std::stoul(row.text("values").substr(at, kDigits), nullptr, 16));
+            values.push_back(std::bit_cast<float>(bits));
+        }
+        const std::vector<uint8_t> expected = tw::test::from_hex(row.text("block"));
+        std::vector<uint8_t> block(expected.size(), 7);
+        const auto run = [&] { return tw_quantize(format, values.data(), values.size(), block.data(), block.size()); };
+        assert_ok(run());
+        assert_true(block == expected);
+        for (const float nothing : {0.0F, 1e-44F}) {
+            std::ranges::fill(values, nothing);
+            assert_ok(run());
+            assert_int_equal(std::ranges::count(block, 0), block.size());
+        }
+        values[3] = NAN;
+        assert_fails(run(), TW_ERR_INVALID_ARGUMENT, "values[3] is NaN");
+    }
+}
+
 }  // namespace
 
 int main() {
@@ -137,6 +163,7 @@ int main() {
         cmocka_unit_test(no_block_is_ruined),
         cmocka_unit_test(blocks_are_independent),
         cmocka_unit_test(the_callers_rounding_mode_changes_nothing),
+        cmocka_unit_test(eight_bit_blocks_have_ggmls_bytes),
         cmocka_unit_test(bad_input_is_refused_and_nothing_is_written),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

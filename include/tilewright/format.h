@@ -106,7 +106,7 @@ TW_API tw_status tw_dequantize(int32_t format, const void* blocks, size_t blocks
  * Encodes floats as blocks, with as little squared error as it can find. Blocks are independent of each other, so
  * threads may share out a matrix and get the same bytes.
  *
- * @param format                TW_FORMAT_Q4_K.
+ * @param format                TW_FORMAT_Q4_K; or TW_FORMAT_Q8_0 or TW_FORMAT_Q8_K, with the same bytes as ggml.
  * @param values, values_count  A whole number of blocks of weights. All of them are encoded.
  * @param blocks, blocks_bytes  Room for tw_format_bytes(format, 1, values_count), apart from the values.
  * @retval TW_ERR_INVALID_ARGUMENT  A value is not finite, or is beyond the format's range; the message gives its index.

@@ -16,6 +16,7 @@
 
 #include "base/error.hpp"
 #include "formats/q4_k.hpp"
+#include "formats/range.hpp"
 
 namespace tw {
 namespace {
@@ -312,20 +313,10 @@ BlockQ4K quantize_block(const float* values) {
     return block;
 }
 
-void require_in_range(std::span<const float> values) {
-    const auto in_range = [](float value) { return std::abs(value) <= static_cast<float>(kLargestMagnitude); };
-    const auto bad = std::ranges::find_if_not(values, in_range);
-    if (bad == values.end()) return;
-    const int64_t index = bad - values.begin();
-    require(std::isfinite(*bad), "values[", index, "] is ", std::isnan(*bad) ? "NaN" : "infinite");
-    fail(TW_ERR_INVALID_ARGUMENT, "values[", index, "] is beyond the range of Q4_K, which is -", kLargestMagnitude,
-         " to ", kLargestMagnitude);
-}
-
 }  // namespace
 
 void quantize_q4k(const float* values, int64_t count, uint8_t* blocks) {
-    require_in_range({values, static_cast<size_t>(count) * BlockQ4K::kWeights});
+    require_in_range({values, static_cast<size_t>(count) * BlockQ4K::kWeights}, "Q4_K", kLargestMagnitude);
     auto* out = reinterpret_cast<BlockQ4K*>(blocks);
     for (int64_t b = 0; b < count; ++b) out[b] = quantize_block(values + b * BlockQ4K::kWeights);
 }

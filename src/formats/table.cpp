@@ -11,6 +11,7 @@
 #include "formats/k_quants.hpp"
 #include "formats/q4_k.hpp"
 #include "formats/q4_k_quantize.hpp"
+#include "formats/q8_quantize.hpp"
 
 namespace tw {
 namespace {
@@ -34,14 +35,14 @@ constexpr std::array kFormats{
     row<BlockQ41>(TW_FORMAT_Q4_1, "Q4_1"),
     row<BlockQ50>(TW_FORMAT_Q5_0, "Q5_0"),
     row<BlockQ51>(TW_FORMAT_Q5_1, "Q5_1"),
-    row<BlockQ80>(TW_FORMAT_Q8_0, "Q8_0"),
+    row<BlockQ80>(TW_FORMAT_Q8_0, "Q8_0", quantize_q8_0),
     FormatTraits{TW_FORMAT_Q8_1, "Q8_1", 32, 36},
     row<BlockQ2K>(TW_FORMAT_Q2_K, "Q2_K"),
     row<BlockQ3K>(TW_FORMAT_Q3_K, "Q3_K"),
     row<BlockQ4K>(TW_FORMAT_Q4_K, "Q4_K", quantize_q4k),
     row<BlockQ5K>(TW_FORMAT_Q5_K, "Q5_K"),
     row<BlockQ6K>(TW_FORMAT_Q6_K, "Q6_K"),
-    FormatTraits{TW_FORMAT_Q8_K, "Q8_K", 256, 292},
+    FormatTraits{TW_FORMAT_Q8_K, "Q8_K", 256, 292, nullptr, quantize_q8_k},
     FormatTraits{TW_FORMAT_IQ2_XXS, "IQ2_XXS", 256, 66},
     FormatTraits{TW_FORMAT_IQ2_XS, "IQ2_XS", 256, 74},
     FormatTraits{TW_FORMAT_IQ3_XXS, "IQ3_XXS", 256, 98},
