@@ -4,7 +4,6 @@
 #include <iterator>
 #include <locale>
 #include <sstream>
-#include <vector>
 
 #include "plan/choices.hpp"
 #include "schedule/make_schedule.hpp"
@@ -57,23 +56,6 @@ private:
     std::istringstream words_;
 };
 
-/// From the fewest choices to the most: the planner's own schedule, and then each way that a caller can make one.
-std::vector<PlanChoices> ways_to_ask(const PlanChoices& saved, ScheduleRequest request, Sharing sharing) {
-    std::vector<PlanChoices> ways{saved};
-    const auto add = [&] { ways.emplace_back(saved).schedule = make_schedule(request); };
-    try {
-        add();
-        if (request.policy == Policy::kSplitK) {
-            request.splits = sharing.tiles > 0 ? sharing.workers / sharing.tiles : 1;
-        } else {
-            request.stream_k_workers = sharing.workers;
-        }
-        add();
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): settings that make no schedule are simply not a way.
-    }
-    return ways;
-}
-
 bool honours(const Plan& plan, const PlanChoices& choices) {
     const Schedule& schedule = plan.schedule;
     if (!choices.kernel.empty() && choices.kernel != plan.kernel) return false;
@@ -93,7 +75,8 @@ std::string save_plan(const Plan& plan, const DeviceDescription& device) {
            concat("\nmacro ", plan.tiles.macro, " midi ", plan.tiles.midi, " micro ", plan.tiles.micro) +
            concat("\npolicy ", number(schedule.policy()), " reduction ", number(schedule.reduction()), " units ",
                   schedule.units(), " occupancy ", schedule.occupancy(), " swizzle ", schedule.swizzle()) +
-           concat("\nshared-tiles ", schedule.stream_k_tiles(), " sharing-workers ", schedule.stream_k_workers()) +
+           concat("\nshared-tiles ", schedule.stream_k_tiles(), " sharing-workers ", schedule.stream_k_workers(),
+                  " groups ", schedule.shares().sharing().groups) +
            concat("\nproduct ", problem.shape(), " format ", problem.weights.format, " borrowed ",
                   number(problem.weights.borrowed), " x-type ", number(problem.x_type), " y-type ",
                   number(problem.y_type), " exact ", number(problem.exact), " batch-invariant ",
@@ -116,22 +99,26 @@ std::optional<Plan> restore_plan(std::string_view text, const Problem& problem, 
     const TileHierarchy tiles{reader.field<Tile>("macro"), reader.field<Tile>("midi"), reader.field<Tile>("micro")};
     const auto policy = reader.field<int32_t>("policy");
     const auto reduction = reader.field<int32_t>("reduction");
-    const ScheduleRequest request{.problem = problem.shape(),
-                                  .tile = tiles.midi,
-                                  .units = reader.field<int32_t>("units"),
-                                  .occupancy = reader.field<int32_t>("occupancy"),
-                                  .policy = Policy{std::clamp(policy, 0, static_cast<int32_t>(Policy::kSplitK))},
-                                  .reduction = reduction == 0 ? Reduction::kOrdered : Reduction::kAtomic,
-                                  .swizzle = reader.field<int32_t>("swizzle")};
-    const Sharing sharing{reader.field<int32_t>("shared-tiles"), reader.field<int32_t>("sharing-workers")};
+    const ScheduleRequest request{
+        .problem = problem.shape(),
+        .tile = tiles.midi,
+        .units = reader.field<int32_t>("units"),
+        .occupancy = reader.field<int32_t>("occupancy"),
+        .policy = Policy{std::clamp(policy, 0, static_cast<int32_t>(Policy::kSplitK))},
+        .reduction = reduction == 0 ? Reduction::kOrdered : Reduction::kAtomic,
+        .swizzle = reader.field<int32_t>("swizzle"),
+        .sharing = Sharing{reader.field<int32_t>("shared-tiles"), reader.field<int32_t>("sharing-workers"),
+                           reader.field<int32_t>("groups")}};
     saved.tiles = tiles;
     saved.policy = request.policy;
     saved.reduction = request.reduction;
 
-    for (const PlanChoices& way : ways_to_ask(saved, request, sharing)) {
+    // First with the planner's own schedule for these tiles, and then with the saved one, which a caller may have made.
+    for (const bool with_schedule : {false, true}) {
         try {
-            check_choices(problem, way);
-            const Plan plan = device.plan(problem, way);
+            if (with_schedule) saved.schedule = make_schedule(request);
+            check_choices(problem, saved);
+            const Plan plan = device.plan(problem, saved);
             if (same_words(save_plan(plan, device.description()), text) && honours(plan, choices)) return plan;
         } catch (const Error&) {  // NOLINT(bugprone-empty-catch): this device cannot run it, so it does not fit.
         }

@@ -32,6 +32,8 @@ struct ScheduleRequest {
     /// least 2.
     std::optional<int32_t> splits = std::nullopt;
     CostWeights weights{};
+    /// Replaces any choice of the policy's, to make a saved schedule again.
+    std::optional<Sharing> sharing = std::nullopt;
 };
 
 namespace schedule_detail {
@@ -75,7 +77,18 @@ inline Sharing split_k(const Workload& load, std::optional<int32_t> requested) {
     return splits == 1 ? Sharing{} : Sharing{load.tiles, load.tiles * splits, load.tiles};
 }
 
+inline bool is_possible(Sharing sharing, const Workload& load) {
+    const auto [tiles, workers, groups] = sharing;
+    if (tiles == 0) return sharing == Sharing{};
+    return tiles > 0 && tiles <= load.tiles && workers > 0 && groups > 0 && tiles % groups == 0 &&
+           workers % groups == 0 && (groups == 1 || workers <= tiles * load.steps_per_tile);
+}
+
 inline Sharing choose(const ScheduleRequest& request, const Workload& load) {
+    if (request.sharing) {
+        require(is_possible(*request.sharing, load), "these workers cannot share these tiles");
+        return *request.sharing;
+    }
     switch (request.policy) {
         case Policy::kBalanced: return balanced::choose(load, request.weights, request.stream_k_workers);
         case Policy::kCk: return ck::choose(load, request.stream_k_workers);
