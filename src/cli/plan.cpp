@@ -1,0 +1,192 @@
+// tilewright plan: how a product would be tiled and shared, and why.
+#include <fstream>
+#include <iostream>
+#include <optional>
+#include <sstream>
+
+#include "cli/command.hpp"
+#include "cli/partition.hpp"
+#include "cli/support/benchmark.hpp"
+#include "cli/support/file.hpp"
+#include "cli/support/parse.hpp"
+#include "cli/support/schedule_view.hpp"
+#include "cli/support/table.hpp"
+#include "cli/support/text.hpp"
+#include "cli/tiling_picture.hpp"
+
+namespace tw::cli {
+namespace {
+
+using Options = Handle<tw_plan_options, tw_plan_options_destroy>;
+
+/// Indexed by tw_type, tw_level and tw_plan_origin.
+constexpr std::array kTypeNames{"f32", "f16", "bf16"};
+constexpr std::array kLevelNames{"macro", "midi", "micro"};
+constexpr std::array kOriginNames{"planned", "tuned", "loaded"};
+static_assert(TW_LEVEL_MACRO == 0 && TW_LEVEL_MICRO == 2);
+
+struct PlanArguments {
+    bool json = false;
+    bool borrow = false;
+    bool exact = false;
+    bool batch_invariant = false;
+    bool tune = false;
+    Mnk problem{};
+    std::string format = "Q4_K";
+    std::string device = "cpu";
+    std::string kernel;
+    int32_t threads = 0;
+    int64_t type = TW_TYPE_F32;
+    std::optional<int64_t> policy;
+    std::optional<int64_t> reduction;
+    std::optional<std::string> preset;
+    std::vector<std::string> tiles;
+    std::optional<std::string> load;
+    std::optional<std::string> save;
+    std::optional<std::string> svg;
+    std::optional<std::string> timeline;
+};
+
+Tiling given_tiling(const PlanArguments& arguments, int32_t format) {
+    if (arguments.preset) return Tiling(call(tw_tiling_create_preset, arguments.preset->c_str()));
+    if (arguments.tiles.empty()) return Tiling();
+    if (arguments.tiles.size() != kLevelNames.size()) throw UsageError("--tiles takes three tiles: macro,midi,micro");
+    std::vector<Geometry> levels;
+    for (const std::string& text : arguments.tiles) {
+        const Mnk tile = parse_mnk(text, "--tiles");
+        levels.emplace_back(call(tw_geometry_create, tile.m, tile.n, tile.k, 1));
+    }
+    return Tiling(call(tw_tiling_create, "given", TW_BACKEND_SCALAR, TW_WEIGHTS_ALONG_N, format, levels[0], levels[1],
+                       levels[2]));
+}
+
+Options plan_options(const PlanArguments& arguments, int32_t format) {
+    Options options(call(tw_plan_options_create));
+    check(tw_plan_options_set(options, TW_PLAN_OPTION_X_TYPE, arguments.type));
+    check(tw_plan_options_set(options, TW_PLAN_OPTION_Y_TYPE, arguments.type));
+    check(tw_plan_options_set(options, TW_PLAN_OPTION_BATCH_INVARIANT, arguments.batch_invariant ? 1 : 0));
+    if (arguments.policy) check(tw_plan_options_set(options, TW_PLAN_OPTION_POLICY, *arguments.policy));
+    if (arguments.reduction) check(tw_plan_options_set(options, TW_PLAN_OPTION_REDUCTION, *arguments.reduction));
+    check(tw_plan_options_set_kernel(options, arguments.kernel.c_str()));
+    check(tw_plan_options_set_tiling(options, given_tiling(arguments, format)));
+    return options;
+}
+
+/// Only the start of it: the library refuses a text that is longer than any plan.
+std::string read_saved(const std::string& path) {
+    std::ifstream file(path, std::ios::binary);
+    if (!file) throw Failure(path + ": " + std::generic_category().message(errno));
+    std::string text(size_t{1} << 16, '\0');
+    file.read(text.data(), std::ssize(text));
+    return text.substr(0, file.gcount());
+}
+
+Plan make_plan(const PlanArguments& arguments, const Context& context) {
+    const auto [m, n, k] = arguments.problem;
+    const int32_t format = call(tw_format_find, arguments.format.c_str());
+    const uint32_t flags = (arguments.borrow ? TW_EXECUTOR_BORROW : 0) | (arguments.exact ? TW_EXECUTOR_EXACT : 0);
+    const Options options = plan_options(arguments, format);
+    Plan planned(call(tw_plan_create_for_shape, context, format, n, k, flags, m, options));
+    if (!arguments.tune && !arguments.load) return planned;
+
+    const std::vector<uint8_t> blocks = random_blocks(format, n, k);
+    const Executor executor = make_executor(context, {format, n, k, blocks}, flags);
+    if (arguments.load) return Plan(call(tw_plan_load, executor, m, options, read_saved(*arguments.load).c_str()));
+    return Plan(call(tw_plan_tune, executor, m, options));
+}
+
+Json describe(const Plan& plan, const Context& context, const Tiling& tiling, const ScheduleView& schedule) {
+    const auto number = [&](int32_t key) { return call(tw_plan_get, plan, key); };
+    Json report{{"device", call(tw_context_text, context, TW_CONTEXT_DEVICE)},
+                {"format", format_name(static_cast<int32_t>(number(TW_PLAN_FORMAT)))},
+                {"m", number(TW_PLAN_M)},
+                {"n", number(TW_PLAN_N)},
+                {"k", number(TW_PLAN_K)},
+                {"kernel", call(tw_plan_text, plan, TW_PLAN_KERNEL)},
+                {"origin", kOriginNames.at(number(TW_PLAN_ORIGIN))},
+                {"units", number(TW_PLAN_UNITS)},
+                {"workspace_bytes", number(TW_PLAN_WORKSPACE_BYTES)},
+                {"estimated_nanoseconds", number(TW_PLAN_ESTIMATED_NANOSECONDS)}};
+    if (number(TW_PLAN_ORIGIN) == TW_ORIGIN_TUNED)
+        report["measured_nanoseconds"] = number(TW_PLAN_MEASURED_NANOSECONDS);
+    for (int32_t level = 0; level < std::ssize(kLevelNames); ++level) {
+        const Geometry tile(call(tw_tiling_geometry, tiling, level));
+        for (const int32_t side : {TW_GEOMETRY_M, TW_GEOMETRY_N, TW_GEOMETRY_K}) {
+            report["tiles"][kLevelNames[level]].push_back(call(tw_geometry_get, tile, side));
+        }
+    }
+    report["schedule"] = describe_schedule(schedule);
+    std::istringstream sentences(call(tw_plan_text, plan, TW_PLAN_EXPLANATION));
+    for (std::string sentence; std::getline(sentences, sentence);) report["why"].push_back(sentence);
+    return report;
+}
+
+void print_plan(const Json& report, const ScheduleView& schedule) {
+    const auto microseconds = [&](const char* key) { return fixed(report[key].get<double>() / 1e3, 1) + " µs"; };
+    Table table;
+    table.add({"product", join(schedule.problem(), " x ") + " (m x n x k), " + report["format"].get<std::string>() +
+                              " on " + report["device"].get<std::string>()});
+    table.add({"kernel", report["kernel"]});
+    for (const char* level : kLevelNames) {
+        table.add({std::string(level) + " tile", join(report["tiles"][level].get<std::vector<int64_t>>(), " x ")});
+    }
+    table.add({"schedule", std::string(schedule.policy()) + ": " + counted(schedule.get(TW_PARTITIONER_TILES), "tile") +
+                               " on " + counted(report["units"], "unit")});
+    table.add({"workspace", byte_size(report["workspace_bytes"])});
+    table.add({"modelled time", microseconds("estimated_nanoseconds")});
+    if (report.contains("measured_nanoseconds")) table.add({"measured time", microseconds("measured_nanoseconds")});
+    table.add({"origin", report["origin"]});
+    std::cout << table << "\nWhy:\n";
+    for (const Json& sentence : report["why"]) std::cout << "  " << printable(sentence.get<std::string>()) << '\n';
+}
+
+void run_plan(const PlanArguments& arguments) {
+    const Context context(call(tw_context_create, arguments.device.c_str(), arguments.threads));
+    const Plan plan = make_plan(arguments, context);
+    const Tiling tiling(call(tw_plan_tiling, plan));
+    const Partitioner partitioner(call(tw_plan_partitioner, plan));
+    const ScheduleView schedule(partitioner);
+    const Json report = describe(plan, context, tiling, schedule);
+
+    const auto [m, n, k] = arguments.problem;
+    if (arguments.svg) write_file(*arguments.svg, {draw_tiling(tiling, m, n, k)});
+    if (arguments.timeline) write_file(*arguments.timeline, {draw_timeline(schedule)});
+    if (arguments.save) write_file(*arguments.save, {call(tw_plan_text, plan, TW_PLAN_SAVED)});
+    if (arguments.load && report["origin"] != "loaded") {
+        std::cerr << printable(*arguments.load) << " does not fit this machine and product, so this plan is new\n";
+    }
+    arguments.json ? print_json(report) : print_plan(report, schedule);
+}
+
+}  // namespace
+
+void add_plan_command(CLI::App& app) {
+    auto [parser, options] = add_command(app, "plan", "Show how a product would be tiled and shared, and why",
+                                         "tilewright plan --m 512 --n 4096 --k 4096 --svg tiles.svg", run_plan);
+    parser.add_option("-m,--m", options.problem.m, "Tokens")->required()->transform(whole_number(1));
+    parser.add_option("-n,--n", options.problem.n, "Rows of the weights")->required()->transform(whole_number(1));
+    parser.add_option("-k,--k", options.problem.k, "Weights in a row")->required()->transform(whole_number(1));
+    parser.add_option("--format", options.format, "The weights' format")->capture_default_str();
+    parser.add_option("--type", options.type, "The type of X and Y (default: f32)")->transform(one_of(kTypeNames));
+    parser.add_flag("--borrow", options.borrow, "Plan for weights that are used in place");
+    parser.add_flag("--exact", options.exact, "Keep activations in f32");
+    parser.add_flag("--batch-invariant", options.batch_invariant, "Give a row the same bits in any batch");
+    parser.add_option("--kernel", options.kernel, "Use this kernel");
+    auto* preset = parser.add_option("--preset", options.preset, "Use a preset's tiles, such as cpu_avx2_q4k_matvec");
+    parser.add_option("--tiles", options.tiles, "Use these macro, midi and micro tiles")
+        ->type_name("MxNxK,MxNxK,MxNxK")
+        ->delimiter(',')
+        ->excludes(preset);
+    parser.add_option("--policy", options.policy, "Share tiles this way")->transform(one_of(kPolicyNames));
+    parser.add_option("--reduction", options.reduction, "Sum shared tiles this way")
+        ->transform(one_of(kReductionNames));
+    auto* tune = parser.add_flag("--tune", options.tune, "Time several plans on random weights, and keep the fastest");
+    parser.add_option("--load", options.load, "Follow a saved plan if it fits")->type_name("FILE")->excludes(tune);
+    parser.add_option("--save", options.save, "Save the plan")->type_name("FILE");
+    parser.add_option("--svg", options.svg, "Draw the three levels of tiles")->type_name("FILE");
+    parser.add_option("--timeline", options.timeline, "Draw the workers' timeline as SVG")->type_name("FILE");
+    add_device_option(parser, options.device);
+    add_threads_option(parser, options.threads);
+}
+
+}  // namespace tw::cli

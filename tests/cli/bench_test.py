@@ -1,0 +1,54 @@
+"""The bench command: that its figures are consistent and complete, never how fast anything is."""
+
+import json
+import random
+import struct
+import unittest
+from typing import Any
+
+from harness import IQ1_S, Q4_K, CommandTest, gguf_file
+
+
+def q4k_blocks(count: int) -> bytes:
+    generator = random.Random(count)
+    return b"".join(struct.pack("<ee", 1e-4, 7.5e-4) + generator.randbytes(140) for _ in range(count))
+
+
+class BenchTest(CommandTest):
+    def bench(self, *arguments: object) -> Any:
+        """Standard error may hold progress."""
+        result = self.launch("bench", *arguments, "--json")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return json.loads(result.stdout)
+
+    def test_a_shape_gives_rates_and_a_share_of_the_limit(self) -> None:
+        rows = self.bench("--shape", "100x512", "--m", "1,5", "--borrow")["results"]
+        self.assertEqual([(row["n"], row["k"], row["m"]) for row in rows], [(100, 512, 1), (100, 512, 5)])
+        for row in rows:
+            self.assertAlmostEqual(row["gops"] * row["seconds"] * 1e9, 2 * row["m"] * 100 * 512, delta=1)
+            self.assertAlmostEqual(row["gb_per_second"] * row["seconds"] * 1e9, 200 * 144, delta=1)
+            shares = row["gops"] / row["limit_gops"], row["gb_per_second"] / row["limit_gb_per_second"]
+            self.assertAlmostEqual(row["share_of_limit"], max(shares))
+            self.assertLess(row["relative_error"], 0.007)
+
+    def test_every_matrix_of_a_model_is_run_or_listed_as_skipped(self) -> None:
+        tensors = [
+            (b"up", [256, 64], Q4_K, q4k_blocks(64)),
+            (b"experts", [256, 64, 2], Q4_K, q4k_blocks(128)),
+            (b"odd", [256, 2], IQ1_S, bytes(100)),
+        ]
+        report = self.bench(self.write("model.gguf", gguf_file(tensors)), "--m", 2, "--exact")
+        self.assertEqual([tensor["name"] for tensor in report["tensors"]], ["up", "experts[0]", "experts[1]"])
+        self.assertEqual([row["matrices"] for row in report["results"]], [3])
+        self.assertLess(report["results"][0]["relative_error"], 1e-5)
+        self.assertEqual(report["skipped"], [{"name": "odd", "format": "IQ1_S"}])
+
+    def test_bad_requests_are_refused(self) -> None:
+        self.refuses(1, "300", "bench", "--shape", "64x300")
+        self.refuses(2, "NxK", "bench", "--shape", "64")
+        self.refuses(1, "IQ1_S", "bench", "--shape", "64x256", "--format", "iq1_s")
+        self.refuses(1, "memory", "bench", "--shape", "99999999x99999744")
+
+
+if __name__ == "__main__":
+    unittest.main()
