@@ -16,8 +16,11 @@ foreach(source ${test_sources})
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
-add_executable(schedule_bench bench/schedule_bench.cpp)
-target_link_libraries(schedule_bench PRIVATE test_support)
+foreach(name call_bench schedule_bench)
+    add_executable(${name} bench/${name}.cpp)
+    target_link_libraries(${name} PRIVATE test_support)
+endforeach()
+target_link_libraries(threads_test PRIVATE OpenMP::OpenMP_CXX)
 
 # Each cli/*_test.py runs the command as a user would.
 if(TILEWRIGHT_CLI)

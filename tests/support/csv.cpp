@@ -23,6 +23,12 @@ std::vector<int64_t> CsvRow::integers(const std::string& column) const {
     return values;
 }
 
+std::vector<double> CsvRow::reals(const std::string& column) const {
+    std::vector<double> values;
+    for (const std::string& part : split(text(column), ' ')) values.push_back(std::stod(part));
+    return values;
+}
+
 std::vector<CsvRow> read_csv(const std::string& name) {
     std::ifstream file(std::string(TW_TEST_DATA "/") + name);
     std::string line;

@@ -14,6 +14,7 @@ struct CsvRow {
     [[nodiscard]] const std::string& text(const std::string& column) const { return cells.at(column); }
     [[nodiscard]] int64_t integer(const std::string& column) const { return std::stoll(text(column)); }
     [[nodiscard]] std::vector<int64_t> integers(const std::string& column) const;
+    [[nodiscard]] std::vector<double> reals(const std::string& column) const;
 };
 
 /// Fails the test if the file has no rows, so that a loop over them always asserts something.
