@@ -18,7 +18,7 @@ Q4_K = 12
 TOLERANCE = 0.007
 
 # ndpointer passes an array without a copy, and refuses one of another type or layout.
-FLOATS = ndpointer(np.float32, flags="C_CONTIGUOUS,ALIGNED")
+FLOATS = ndpointer(np.float32, flags=("C_CONTIGUOUS", "ALIGNED"))
 BYTES = ndpointer(np.uint8, flags="C_CONTIGUOUS")
 SIGNATURES: dict[str, list[Any]] = {
     "tw_format_bytes": [c_int32, c_int64, c_int64, POINTER(c_int64)],
