@@ -32,7 +32,7 @@ use_library() {
     local program
     for program in reference bench; do
         pkg-config --cflags --libs tilewright |
-            xargs cc -std=c99 -O2 -Wall -Wextra -Werror -pthread -o "$work/$program-c" "bindings/tests/$program.c" -lm
+            xargs cc -std=gnu99 -O2 -Wall -Wextra -Werror -pthread -o "$work/$program-c" "bindings/tests/$program.c" -lm
     done
     "$work/reference-c" "$TILEWRIGHT_REFERENCE"
 }

@@ -1,7 +1,6 @@
 // Usage: bench MODEL get|matmul|execute M CALLERS CALLS ROUNDS
 // In each round, every caller makes CALLS calls on the tensor "square". Prints the best round's nanoseconds a call.
 // Each binding has a program that does the same; scripts/bench-bindings compares them.
-#define _POSIX_C_SOURCE 200809L
 
 #include <math.h>
 #include <pthread.h>

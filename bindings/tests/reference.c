@@ -1,6 +1,5 @@
 // Usage: reference FOLDER
 // Writes what the bindings' tests and benchmarks read: a model, activations, and the results that C gets from them.
-#define _POSIX_C_SOURCE 200809L
 
 #include <string.h>
 #include <unistd.h>
