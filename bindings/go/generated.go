@@ -3017,7 +3017,7 @@ func Dequantize(format Format, blocks Memory, out []float32) error {
 // Quantize: Encodes floats as blocks, with as little squared error as it can find. Blocks are independent of each
 // other, so threads may share out a matrix and get the same bytes.
 //
-//   - format: [FormatQ4_K].
+//   - format: [FormatQ4_K]; or [FormatQ8_0] or [FormatQ8_K], with the same bytes as ggml.
 //   - values: A whole number of blocks of weights. All of them are encoded.
 //   - blocks: Room for [FormatBytes](format, 1, values_count), apart from the values.
 //   - Fails with [StatusInvalidArgument]: A value is not finite, or is beyond the format's range; the message gives

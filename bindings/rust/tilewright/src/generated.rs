@@ -2736,7 +2736,7 @@ pub fn dequantize<'a>(format: Format, blocks: impl Into<Memory<'a>>, out: &mut [
 /// Encodes floats as blocks, with as little squared error as it can find. Blocks are independent of each other, so
 /// threads may share out a matrix and get the same bytes.
 ///
-/// * `format`: [`Format::Q4_K`].
+/// * `format`: [`Format::Q4_K`]; or [`Format::Q8_0`] or [`Format::Q8_K`], with the same bytes as ggml.
 /// * `values`: A whole number of blocks of weights. All of them are encoded.
 /// * `blocks`: Room for [`format_bytes`](format, 1, values_count), apart from the values.
 ///

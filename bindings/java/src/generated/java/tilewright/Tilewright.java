@@ -101,7 +101,7 @@ public final class Tilewright {
      * Encodes floats as blocks, with as little squared error as it can find. Blocks are independent of each other, so
      * threads may share out a matrix and get the same bytes.
      *
-     * @param format {@link Format#Q4_K}.
+     * @param format {@link Format#Q4_K}; or {@link Format#Q8_0} or {@link Format#Q8_K}, with the same bytes as ggml.
      * @param values A whole number of blocks of weights. All of them are encoded.
      * @param blocks Room for {@link Tilewright#formatBytes}(format, 1, values_count), apart from the values.
      * @throws TilewrightException {@link Status#INVALID_ARGUMENT}: A value is not finite, or is beyond the format's
@@ -121,7 +121,7 @@ public final class Tilewright {
      * Encodes floats as blocks, with as little squared error as it can find. Blocks are independent of each other, so
      * threads may share out a matrix and get the same bytes.
      *
-     * @param format {@link Format#Q4_K}.
+     * @param format {@link Format#Q4_K}; or {@link Format#Q8_0} or {@link Format#Q8_K}, with the same bytes as ggml.
      * @param values A whole number of blocks of weights. All of them are encoded.
      * @param blocks Room for {@link Tilewright#formatBytes}(format, 1, values_count), apart from the values.
      * @throws TilewrightException {@link Status#INVALID_ARGUMENT}: A value is not finite, or is beyond the format's
