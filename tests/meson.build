@@ -3,7 +3,7 @@ fs = import('fs')
 # Meson's default of 30 seconds is too short on a busy machine.
 timeout = 600
 
-test_dependencies = [tilewright_dep, dependency('cmocka')]
+test_dependencies = [tilewright_dep, runtimes, dependency('cmocka')]
 test_arguments = '-DTW_TEST_DATA="@0@"'.format(meson.current_source_dir() / 'data')
 test_headers = [include_directories('.'), private_headers]
 support_sources = []
