@@ -65,8 +65,8 @@ Json describe(const Core& core) {
 }
 
 void list_instructions(const FragmentsOptions& options) {
-    std::vector<std::string> architectures;
-    for (int32_t i = 0; i < tw_architecture_count(); ++i) architectures.emplace_back(call(tw_architecture_name, i));
+    std::vector<std::string> architectures(tw_architecture_count());
+    for (int32_t i = 0; i < tw_architecture_count(); ++i) architectures[i] = call(tw_architecture_name, i);
     if (options.architecture) architectures = {*options.architecture};
 
     Json list = Json::array();

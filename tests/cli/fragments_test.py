@@ -1,37 +1,27 @@
-"""The fragments command, run as a user runs it. TILEWRIGHT names the program."""
+"""The fragments command, run as a user runs it."""
 
 import csv
 import json
-import os
-import subprocess
-import tempfile
 import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
+from harness import CommandTest
+
 DATA = Path(__file__).parents[1] / "data"
-
-
-def fragments(flags: str) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(
-        [os.environ["TILEWRIGHT"], "fragments", *flags.split()], capture_output=True, text=True, check=False
-    )
 
 
 def rows_of(name: str) -> list[dict[str, str]]:
     return list(csv.DictReader((DATA / name).read_text().splitlines()))
 
 
-class FragmentsTest(unittest.TestCase):
+class FragmentsTest(CommandTest):
     def printed(self, flags: str) -> str:
-        result = fragments(flags)
-        self.assertEqual((result.returncode, result.stderr), (0, ""), flags)
-        return result.stdout
+        return self.output("fragments", *flags.split())
 
     def tooltips(self, flags: str) -> list[str | None]:
-        with tempfile.TemporaryDirectory() as folder:
-            self.printed(f"{flags} --svg {folder}/map.svg")
-            return [title.text for title in ElementTree.parse(f"{folder}/map.svg").iterfind(".//{*}rect/{*}title")]
+        self.printed(f"{flags} --svg map.svg")
+        return [title.text for title in ElementTree.parse(self.folder / "map.svg").iterfind(".//{*}rect/{*}title")]
 
     def test_every_listed_instruction_can_be_shown(self) -> None:
         listed = json.loads(self.printed("--json"))["instructions"]
@@ -83,9 +73,7 @@ class FragmentsTest(unittest.TestCase):
             ("--arch sm80 --group 2", 2, "--scales"),
             ("--arch sm80 --scales A --warps 4", 2, "--warps"),
         ]:
-            result = fragments(flags)
-            self.assertEqual((result.returncode, result.stdout), (status, ""), flags)
-            self.assertIn(words, result.stderr)
+            self.refuses(status, words, "fragments", *flags.split())
 
 
 if __name__ == "__main__":
