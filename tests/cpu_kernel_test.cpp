@@ -5,7 +5,7 @@
 
 #include "base/half.hpp"
 #include "support/check.hpp"
-#include "support/guarded.hpp"
+#include "support/corners.hpp"
 #include "support/product.hpp"
 #include "support/reference.hpp"
 
@@ -62,71 +62,25 @@ void accuracy_is_as_promised(void**) {
     }
 }
 
-/// One large product is checked against float64. Every smaller one must then be a corner of it, bit for bit, which
-/// is a far sharper test of an edge than a tolerance over a handful of results could be.
-class Corners {
-public:
-    static constexpr int64_t kTokens = 400;
-    static constexpr int64_t kRows = 97;
-
-    Corners(const std::string& device, uint32_t mode, int64_t k)
-        : k_(k), mode_(mode), weights_(random_q4k(kRows, k, k)), x_(gaussian(kTokens * k, k + 1)) {
-        whole_ = multiply(make_q4k_executor(open_context(device, 1), weights_, k, mode), x_);
-        assert_true(relative_error(whole_, reference_q4k(weights_, x_, k)) <=
-                    (mode == 0 ? kGaussianBound : kExactBound));
-    }
-
-    void check(tw_context* context, int64_t n, std::span<const int64_t> token_counts) const {
-        // One byte of padding makes the weights start or end, against the guard, at an odd address.
-        const size_t bytes = n * k_ / kQ4KWeights * kQ4KBytes;
-        for (const GuardAt side : {GuardAt::kEnd, GuardAt::kStart}) {
-            const size_t padding = side == GuardAt::kStart ? n % 2 : 0;
-            const Guarded<uint8_t> stored(bytes + padding, side);
-            std::memcpy(stored.data() + padding, weights_.data(), bytes);
-            for (const uint32_t borrow : {0U, uint32_t{TW_EXECUTOR_BORROW}}) {
-                const Executor executor = make_q4k_executor(context, stored.subspan(padding), k_, mode_ | borrow);
-                for (const int64_t m : token_counts) check_corner(executor, m, n);
-            }
-        }
-    }
-
-private:
-    void check_corner(const tw_executor* executor, int64_t m, int64_t n) const {
-        // The last tokens, so that a row's place in its tile differs from its place in the whole.
-        const int64_t first = kTokens - m;
-        const std::vector<float> y = multiply(executor, std::span(x_).subspan(first * k_));
-        for (int64_t t = 0; t < m; ++t) {
-            if (same_bits(std::span(y).subspan(t * n, n), std::span(whole_).subspan((first + t) * kRows, n))) continue;
-            fail_with("token %ld differs at m = %ld, n = %ld, k = %ld, flags %u", t, m, n, k_, mode_);
-        }
-    }
-
-    int64_t k_;
-    uint32_t mode_;
-    std::vector<uint8_t> weights_;
-    std::vector<float> x_;
-    std::vector<float> whole_;
-};
-
 void every_edge_of_every_kernel(void**) {
     std::vector<int64_t> every_micro_tile;
     for (int64_t m = 0; m <= 26; ++m) every_micro_tile.push_back(m);
     for (const std::string& device : cpu_devices()) {
         const Context context = open_context(device, 1);
         for (const uint32_t mode : kModes) {
-            const Corners shallow(device, mode, 256);
+            const Corners shallow(device, mode, TW_FORMAT_Q4_K, 256);
             for (int64_t n = 1; n <= 66; ++n) shallow.check(context, n, std::array<int64_t, 2>{1, 14});
-            const Corners deep(device, mode, 768);
+            const Corners deep(device, mode, TW_FORMAT_Q4_K, 768);
             deep.check(context, 37, every_micro_tile);
         }
     }
 }
 
 void bits_do_not_depend_on_batch_size_or_threads(void**) {
-    constexpr std::array<int64_t, 12> kBatches{1, 2, 3, 9, 16, 63, 64, 65, 128, 129, 193, Corners::kTokens};
+    constexpr std::array<int64_t, 12> kBatches{1, 2, 3, 9, 16, 63, 64, 65, 128, 129, 193, 400};
     for (const std::string& device : cpu_devices()) {
         for (const uint32_t mode : kModes) {
-            const Corners corners(device, mode, 512);
+            const Corners corners(device, mode, TW_FORMAT_Q4_K, 512, 400);
             for (const int32_t threads : {2, 3, 48})
                 corners.check(open_context(device, threads), Corners::kRows, kBatches);
         }

@@ -4,11 +4,13 @@
 #include <chrono>
 #include <cmath>
 #include <iostream>
+#include <map>
 #include <optional>
 
 #include "cli/command.hpp"
 #include "cli/support/benchmark.hpp"
 #include "cli/support/parse.hpp"
+#include "cli/support/random_blocks.hpp"
 #include "cli/support/table.hpp"
 #include "cli/support/text.hpp"
 #include "cli/workload.hpp"

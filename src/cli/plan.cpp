@@ -6,12 +6,13 @@
 
 #include "cli/command.hpp"
 #include "cli/partition.hpp"
-#include "cli/support/benchmark.hpp"
 #include "cli/support/file.hpp"
 #include "cli/support/parse.hpp"
+#include "cli/support/random_blocks.hpp"
 #include "cli/support/schedule_view.hpp"
 #include "cli/support/table.hpp"
 #include "cli/support/text.hpp"
+#include "cli/support/weights.hpp"
 #include "cli/tiling_picture.hpp"
 
 namespace tw::cli {

@@ -24,7 +24,7 @@ public:
         : isa_(isa),
           kernels_(kernels),
           team_(team),
-          view_{nullptr, 0, bytes.data(), description.n, description.k / kernels.rounded.description.micro.k} {
+          view_{nullptr, 0, bytes.data(), description.n, description.k, std::ssize(bytes) / description.n} {
         if (!description.borrowed) pack(bytes, threads);
     }
 
@@ -55,14 +55,15 @@ private:
         constexpr int64_t kBytesWorthAThread = 1 << 18;
         const int64_t panel_rows = kernels_.rounded.description.micro.n;
         const auto size = static_cast<int64_t>(bytes.size());
-        const int64_t panel_bytes = size / view_.n * panel_rows;
-        const int64_t panels = lesser(view_.n / panel_rows, kMaxScheduleCount);
+        const int64_t panel_bytes = view_.row_bytes * panel_rows;
+        const int64_t panels =
+            view_.k % kernels_.packed_depth != 0 ? 0 : lesser(view_.n / panel_rows, kMaxScheduleCount);
         const int64_t packed_bytes = panels * panel_bytes;
 
         copy_ = Pages(bytes.size());
         team_.for_each(static_cast<int32_t>(lesser<int64_t>(threads, size / kBytesWorthAThread)),
                        static_cast<int32_t>(panels), [&](int32_t panel) {
-                           kernels_.pack_panel(&bytes[panel * panel_bytes], view_.blocks_per_row,
+                           kernels_.pack_panel(&bytes[panel * panel_bytes], view_.row_bytes,
                                                copy_.data() + panel * panel_bytes);
                        });
         std::memcpy(copy_.data() + packed_bytes, bytes.data() + packed_bytes, size - packed_bytes);

@@ -15,6 +15,7 @@ public:
           grid_{plan.problem.shape(), schedule_.tile()},
           kernel_(kernel),
           weights_(weights),
+          blocks_(ceil_div(weights.k, kernel.description.micro.k)),
           team_(team),
           x_{static_cast<const std::byte*>(operands.x), plan.problem.x_stride, plan.problem.x_type},
           y_{static_cast<std::byte*>(operands.y), plan.problem.y_stride, plan.problem.y_type},
@@ -58,10 +59,9 @@ private:
     void prepare(Interval tokens) const {
         // A few tokens take less time than opening a parallel region does.
         constexpr int64_t kBlocksWorthSharing = 128;
-        const int32_t threads = tokens.size() * weights_.blocks_per_row < kBlocksWorthSharing ? 1 : plan_.units;
+        const int32_t threads = tokens.size() * blocks_ < kBlocksWorthSharing ? 1 : plan_.units;
         team_.for_each(threads, static_cast<int32_t>(tokens.size()), [&](int32_t token) {
-            kernel_.prepare(x_.at(tokens.first, 0), {token, token + 1}, weights_.blocks_per_row,
-                            {activations_, tokens.size()});
+            kernel_.prepare(x_.at(tokens.first, 0), {token, token + 1}, weights_.k, {activations_, tokens.size()});
         });
     }
 
@@ -72,7 +72,7 @@ private:
             .tokens = {region.row - band.first, region.row - band.first + region.rows},
             .rows = {region.column, region.column + region.columns},
             .blocks = {segment.first_step * blocks_per_step,
-                       lesser((segment.first_step + segment.steps) * blocks_per_step, weights_.blocks_per_row)},
+                       lesser((segment.first_step + segment.steps) * blocks_per_step, blocks_)},
             .micro_tokens = plan_.tiles.micro.m,
             .out = segment.covers_whole_tile()
                        ? y_.at(region.row, region.column)
@@ -92,6 +92,7 @@ private:
     TileGrid grid_;
     const Kernel& kernel_;
     const WeightsView& weights_;
+    int64_t blocks_;
     Team& team_;
     InputRows x_;
     OutputRows y_;

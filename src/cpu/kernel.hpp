@@ -17,7 +17,8 @@ struct WeightsView {
     int64_t panel_count = 0;
     const std::byte* plain_rows = nullptr;
     int64_t n = 0;
-    int64_t blocks_per_row = 0;
+    int64_t k = 0;
+    int64_t row_bytes = 0;
 };
 
 /// Rows of f32, f16 or bf16.
@@ -59,14 +60,15 @@ struct TileTask {
 struct Kernel {
     CpuKernelDescription description;
     /// Prepares `tokens` of x, which count from its row 0.
-    void (*prepare)(InputRows x, Interval tokens, int64_t blocks, ActivationsView out);
+    void (*prepare)(InputRows x, Interval tokens, int64_t k, ActivationsView out);
     void (*multiply)(const WeightsView& weights, ActivationsView x, const TileTask& task);
 };
 
 /// The kernels of one format for one instruction set. They share a panel layout.
 struct FormatKernels {
     int32_t format;
-    void (*pack_panel)(const std::byte* rows, int64_t blocks_per_row, std::byte* panel);
+    int64_t packed_depth;  ///< Only rows that are a multiple of this long can be packed. It matters for plain floats.
+    void (*pack_panel)(const std::byte* rows, int64_t row_bytes, std::byte* panel);
     Kernel rounded;
     Kernel exact;
 };

@@ -51,7 +51,7 @@ public:
 
     /// Every panel reads the whole band, so it may take half of the last-level cache.
     [[nodiscard]] int64_t tokens_for_last_level() const {
-        const int64_t token_bytes = shape_.k / kernel_.micro.k * kernel_.activation_block_bytes;
+        const int64_t token_bytes = ceil_div(shape_.k, kernel_.micro.k) * kernel_.activation_block_bytes;
         return greater(device_.macro_bytes / 2 / token_bytes, kernel_.micro.m);
     }
 
@@ -95,8 +95,8 @@ public:
         const Tile midi = choices.tiles ? choices.tiles->midi : choices.schedule->tile();
         const int64_t depth = choices.tiles ? choices.tiles->micro.k : midi.k;
         if (depth % kernel_.micro.k != 0) {
-            fail(TW_ERR_QUANT_ALIGNMENT, "a tile that is ", depth, " deep cannot run: the weights come in blocks of ",
-                 kernel_.micro.k);
+            fail(TW_ERR_QUANT_ALIGNMENT, "a tile that is ", depth,
+                 " deep cannot run: the kernel takes the weights in blocks of ", kernel_.micro.k);
         }
         if (choices.tiles) return *choices.tiles;
         int64_t micro_tokens = lesser(kernel_.micro.m, midi.m);
@@ -167,7 +167,7 @@ int64_t cpu_activation_bytes(const Schedule& schedule, const CpuKernelDescriptio
     const Tile problem = schedule.problem();
     const int64_t rows = lesser(schedule.swizzle(), schedule.tile_rows());
     const int64_t tokens = lesser(checked_mul(rows, schedule.tile().m, kWhat), problem.m);
-    return checked_mul(tokens * (problem.k / kernel.micro.k), kernel.activation_block_bytes, kWhat);
+    return checked_mul(tokens * ceil_div(problem.k, kernel.micro.k), kernel.activation_block_bytes, kWhat);
 }
 
 Plan plan_for_cpu(const Problem& problem, const PlanChoices& choices, const DeviceDescription& device,

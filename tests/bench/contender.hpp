@@ -1,4 +1,4 @@
-// One way to multiply by a Q4_K matrix on the CPU, as the peer benchmark sees it.
+// One way to multiply by a matrix on the CPU, as the peer benchmark sees it.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,7 @@
 namespace tw::bench {
 
 struct Matrix {
+    int32_t format;
     int64_t n;
     int64_t k;
     int64_t copies;

@@ -12,7 +12,9 @@
 #include "bench/ggml_contender.hpp"
 #include "cli/support/api.hpp"
 #include "cli/support/parse.hpp"
+#include "cli/support/random_blocks.hpp"
 #include "cli/workload.hpp"
+#include "support/product.hpp"
 #include "support/reference.hpp"
 
 namespace tw::bench {
@@ -24,6 +26,7 @@ struct Options {
     std::string ggml;
     std::string ik;
     std::string device = "cpu";
+    std::string format = "Q4_K";
     std::vector<std::string> shapes;
     std::vector<int64_t> tokens{kCpuTokens.begin(), kCpuTokens.end()};
     std::vector<int> threads;
@@ -38,7 +41,7 @@ public:
         for (int64_t i = 0; i < matrix.copies; ++i) {
             const uint8_t* bytes = flags == 0 ? matrix.bytes.data() : borrowed_.emplace_back(matrix.bytes).data();
             executors_.emplace_back(
-                call(tw_executor_create, context, TW_FORMAT_Q4_K, n_, k_, bytes, matrix.bytes.size(), flags));
+                call(tw_executor_create, context, matrix.format, n_, k_, bytes, matrix.bytes.size(), flags));
         }
     }
 
@@ -81,13 +84,15 @@ Field make_field(const Options& options, const Matrix& matrix, int threads) {
 void check_results(const Field& field, const Matrix& matrix, std::span<const float> x) {
     constexpr double kPlainlyWrong = 0.02;
     for (const int64_t token : {int64_t{0}, std::ssize(x) / matrix.k - 1}) {
-        const auto reference = test::reference_q4k(matrix.bytes, x.subspan(token * matrix.k, matrix.k), matrix.k);
+        const auto reference =
+            test::reference_of(matrix.format, matrix.bytes, x.subspan(token * matrix.k, matrix.k), matrix.k);
         for (int name = 0; name < kContenders; ++name) {
             const std::vector<float> y = field[name]->result();
             const double error = test::relative_error(std::span(y).subspan(token * matrix.n, matrix.n), reference);
-            if (error > (name <= kBorrowed ? test::kGaussianBound : kPlainlyWrong)) {
-                throw Failure("contender " + std::to_string(name) + " has an error of " + std::to_string(error));
-            }
+            if (name <= kBorrowed && error > test::kGaussianBound)
+                throw Failure("our error is " + std::to_string(error));
+            if (error > kPlainlyWrong)
+                std::printf("The next row's contender %d has an error of %.3f\n", name + 1, error);
         }
     }
 }
@@ -135,10 +140,12 @@ void run_shape(const Options& options, const Matrix& matrix, std::span<const int
     const Field field = make_field(options, matrix, threads);
     const Context context(call(tw_context_create, options.device.c_str(), threads));
     const double multiply_limit = call(tw_context_measure, context, TW_LIMIT_MULTIPLY);
-    const double read_seconds =
-        static_cast<double>(matrix.bytes.size()) / call(tw_context_measure, context, TW_LIMIT_READ);
+    double read_limit = call(tw_context_measure, context, TW_LIMIT_READ);
     for (const int64_t m : tokens) {
         const Times t = time_cell(field, matrix, m, threads, options.rounds);
+        // On a shared machine the bandwidth moves, so one token is judged against the better of before and after.
+        if (m == 1) read_limit = std::max(read_limit, call(tw_context_measure, context, TW_LIMIT_READ));
+        const double read_seconds = static_cast<double>(matrix.bytes.size()) / read_limit;
         const double floor =
             std::max(read_seconds, 2.0 * static_cast<double>(m * matrix.n * matrix.k) / multiply_limit);
         const double best_in_place = std::min(t[kIkInPlace], t[kGgmlInPlace]);
@@ -146,7 +153,7 @@ void run_shape(const Options& options, const Matrix& matrix, std::span<const int
         for (const double seconds : t) std::printf(" %9.1f", seconds * 1e6);
         std::printf(" %6.2f %6.2f\n", t[kIkRepacked] / t[kPacked], best_in_place / t[kBorrowed]);
         std::fflush(stdout);
-        summary.add("packed / ik_llama.cpp Q4_K_R4", t[kIkRepacked] / t[kPacked]);
+        summary.add("packed / ik_llama.cpp repacked", t[kIkRepacked] / t[kPacked]);
         summary.add("packed / ggml CPU_REPACK", t[kGgmlRepacked] / t[kPacked]);
         summary.add("packed / best peer of the cell",
                     std::min({t[kIkRepacked], t[kGgmlRepacked], best_in_place}) / t[kPacked]);
@@ -191,9 +198,10 @@ void run(Options options) {
     std::printf(
         "     N      K    M threads     limit    packed  borrowed     ik-r4  ik-plain ggml-pack ggml-plain"
         " r4/pk plain/bo\n");
+    const int32_t format = call(tw_format_find, options.format.c_str());
     Summary summary;
     for (const auto& [shape, tokens] : cases_of(options)) {
-        Matrix matrix{shape.n, shape.k, 0, test::random_q4k(shape.n, shape.k, 1)};
+        Matrix matrix{format, shape.n, shape.k, 0, random_blocks(format, shape.n, shape.k)};
         matrix.copies = rotation_copies(std::ssize(matrix.bytes));
         for (const int threads : options.threads) run_shape(options, matrix, tokens, threads, summary);
     }
@@ -209,6 +217,7 @@ int main(int argc, char** argv) try {
     app.add_option("--ggml", options.ggml, "The folder of ggml's libggml.so")->required();
     app.add_option("--ik", options.ik, "The folder of ik_llama.cpp's libggml.so")->required();
     app.add_option("--device", options.device, "Such as cpu:avx2, to match peers built for AVX2");
+    app.add_option("--format", options.format, "The weights' format")->capture_default_str();
     app.add_option("--shape", options.shapes, "NxK")->delimiter(',');
     app.add_option("--m", options.tokens, "Token counts")->delimiter(',')->check(CLI::PositiveNumber);
     app.add_option("--threads", options.threads, "Thread counts; by default one and all")->delimiter(',');

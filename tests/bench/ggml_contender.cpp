@@ -85,8 +85,9 @@ class GgmlContender final : public Contender {
 public:
     GgmlContender(const std::string& folder, GgmlLayout layout, const Matrix& matrix)
         : ggml_(folder), n_(matrix.n), k_(matrix.k), weights_arena_(ggml_, matrix.copies, 0) {
-        for (int64_t i = 0; i < matrix.copies; ++i) weights_.push_back(weights_arena_.matrix(kQ4K, n_, k_));
-        weights_arena_.allocate(layout == GgmlLayout::kCpuRepack ? repack_buffer_type() : plain_buffer_type_);
+        for (int64_t i = 0; i < matrix.copies; ++i) weights_.push_back(weights_arena_.matrix(matrix.format, n_, k_));
+        weights_arena_.allocate(layout == GgmlLayout::kCpuRepack && repacks(matrix.format) ? repack_buffer_type()
+                                                                                           : plain_buffer_type_);
         for (void* weights : weights_) {
             ggml_.call<void>("ggml_backend_tensor_set", weights, matrix.bytes.data(), size_t{0}, matrix.bytes.size());
             if (layout == GgmlLayout::kIkRepack) ggml_.call<void>("iqk_repack_tensor", weights);
@@ -121,7 +122,17 @@ public:
 
 private:
     static constexpr int kF32 = 0;
-    static constexpr int kQ4K = 12;
+
+    /// As llama.cpp does: a type that the repacking buffer cannot multiply stays where it is.
+    [[nodiscard]] bool repacks(int32_t format) const {
+        Arena weights(ggml_, 1, 0);
+        Arena operands(ggml_, 2, 1);
+        void* matrix = weights.matrix(format, n_, k_);
+        weights.allocate(repack_buffer_type());
+        std::vector<void*> products;
+        static_cast<void>(operands.product(matrix, operands.matrix(kF32, 1, k_), products));
+        return ggml_.call<bool>("ggml_backend_supports_op", backend_, products.front());
+    }
 
     [[nodiscard]] void* repack_buffer_type() const {
         void (*const silent)(int, const char*, void*) = [](int, const char*, void*) {};

@@ -11,7 +11,7 @@ namespace tw::bench {
 enum class GgmlLayout {
     kInPlace,
     kCpuRepack,  ///< ggml's CPU_REPACK buffer, which llama.cpp uses by default.
-    kIkRepack,   ///< ik_llama.cpp's Q4_K_R4.
+    kIkRepack,   ///< ik_llama.cpp's interleaved rows, such as Q4_K_R4.
 };
 
 std::unique_ptr<Contender> make_ggml_contender(const std::string& folder, GgmlLayout layout, const Matrix& matrix);

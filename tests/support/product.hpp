@@ -21,7 +21,16 @@ const std::vector<std::string>& cpu_devices();
 
 Context open_context(const std::string& device, int32_t threads);
 
-Executor make_q4k_executor(tw_context* context, std::span<const uint8_t> weights, int64_t k, uint32_t flags = 0);
+Executor make_executor(tw_context* context, int32_t format, std::span<const uint8_t> weights, int64_t k,
+                       uint32_t flags);
+
+inline Executor make_q4k_executor(tw_context* context, std::span<const uint8_t> weights, int64_t k,
+                                  uint32_t flags = 0) {
+    return make_executor(context, TW_FORMAT_Q4_K, weights, k, flags);
+}
+
+/// Float64 on the weights of tw_dequantize(), which is checked against ggml's and shares no logic with any kernel.
+std::vector<double> reference_of(int32_t format, std::span<const uint8_t> weights, std::span<const float> x, int64_t k);
 
 PlanOptions plan_options(std::initializer_list<std::pair<int32_t, int64_t>> settings = {});
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <random>
 
 #include "cli/support/random.hpp"
 #include "cli/support/reference.hpp"
@@ -29,36 +28,7 @@ private:
     size_t size_;
 };
 
-bool is_usual(std::span<const float> weights) {
-    double squares = 0;
-    for (const double weight : weights) squares += weight * weight;
-    const double size = std::sqrt(squares / static_cast<double>(weights.size()));
-    return size > 0.01 && size < 0.1;
-}
-
 }  // namespace
-
-std::vector<uint8_t> random_blocks(int32_t format, int64_t n, int64_t k) {
-    constexpr size_t kPoolBlocks = 1024;
-    const int64_t bytes = call(tw_format_bytes, format, n, k);
-    checked_float_count(1, bytes / int64_t{sizeof(float)});  // Refuses what would not fit the memory.
-    std::vector<uint8_t> blocks(bytes);
-    std::vector<float> decoded(call(tw_format_get, format, TW_FORMAT_BLOCK_WEIGHTS));
-    const auto block_bytes = static_cast<size_t>(call(tw_format_get, format, TW_FORMAT_BLOCK_BYTES));
-
-    std::mt19937_64 random(format);
-    std::vector<uint8_t> pool(kPoolBlocks * block_bytes);
-    for (size_t at = 0; at < pool.size(); at += block_bytes) {
-        do {
-            std::generate_n(&pool[at], block_bytes, std::ref(random));
-            check(tw_dequantize(format, &pool[at], block_bytes, decoded.data(), decoded.size()));
-        } while (!is_usual(decoded));
-    }
-    for (size_t at = 0; at < blocks.size(); at += block_bytes) {
-        std::copy_n(&pool[random() % kPoolBlocks * block_bytes], block_bytes, &blocks[at]);
-    }
-    return blocks;
-}
 
 std::optional<Limits> measure_limits(const tw_context* context, bool exact) {
     double read = 0;

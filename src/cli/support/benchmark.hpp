@@ -10,9 +10,6 @@
 
 namespace tw::cli {
 
-/// Blocks of any format that can be decoded, whose weights are finite and of a usual size.
-std::vector<uint8_t> random_blocks(int32_t format, int64_t n, int64_t k);
-
 /// What the hardware can do at best, measured now.
 struct Limits {
     double bytes_per_second;

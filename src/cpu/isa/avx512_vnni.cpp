@@ -45,6 +45,10 @@ struct Avx512Vnni : Vectors<16> {
         return (U32)_mm512_mask_shuffle_epi8((__m512i)low, kHighHalves, (__m512i)high, low_halves);
     }
 
+    static TW_ALWAYS_INLINE U32 look_up(U32 table, U32 indices) {
+        return (U32)_mm512_shuffle_epi8((__m512i)table, (__m512i)indices);
+    }
+
     static TW_ALWAYS_INLINE F32 widen_halves(U32 halves) {
         return _mm512_maskz_cvtph_ps(kAll, _mm512_maskz_cvtepi32_epi16(kAll, (__m512i)halves));
     }

@@ -42,7 +42,15 @@ struct Portable : Vectors<4> {
         return sum + (U32)(((I32)(a << 16) >> 16) * ((I32)(b << 16) >> 16)) + (U32)(((I32)a >> 16) * ((I32)b >> 16));
     }
 
-    static TW_ALWAYS_INLINE F32 widen_halves(U32 halves) {
+    [[gnu::noinline]] static U32 look_up(U32 table, U32 indices) {
+        using Bytes = std::array<uint8_t, sizeof(U32)>;
+        const auto entries = __builtin_bit_cast(Bytes, table);
+        auto bytes = __builtin_bit_cast(Bytes, indices);
+        for (uint8_t& byte : bytes) byte = entries[byte];
+        return __builtin_bit_cast(U32, bytes);
+    }
+
+    [[gnu::noinline]] static F32 widen_halves(U32 halves) {
         F32 values{};
         for (int i = 0; i < kLanes; ++i) values[i] = half_to_float(static_cast<uint16_t>(halves[i]));
         return values;

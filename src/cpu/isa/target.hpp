@@ -20,7 +20,8 @@
 #include "base/half.hpp"
 #include "base/portability.hpp"
 #include "cpu/kernel.hpp"
-#include "formats/q4_k.hpp"
+#include "formats/codebook.hpp"
+#include "formats/k_quants.hpp"
 #include "tilewright/format.h"
 
 #define TW_PRAGMA(words) _Pragma(#words)

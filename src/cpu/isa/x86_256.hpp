@@ -19,6 +19,10 @@ struct X86Vectors256 : Vectors<8> {
 
     static TW_ALWAYS_INLINE F32 fma(F32 a, F32 b, F32 c) { return _mm256_fmadd_ps(a, b, c); }
 
+    static TW_ALWAYS_INLINE U32 look_up(U32 table, U32 indices) {
+        return (U32)_mm256_shuffle_epi8((__m256i)table, (__m256i)indices);
+    }
+
     static TW_ALWAYS_INLINE F32 widen_halves(U32 halves) {
         const auto wide = (__m256i)halves;
         return _mm256_cvtph_ps(_mm_packus_epi32(_mm256_castsi256_si128(wide), _mm256_extracti128_si256(wide, 1)));

@@ -1,88 +1,121 @@
-// Weights times f32 activations. Each weight is decoded in a register to the very float that tw_dequantize() gives.
+// Weights times f32 activations. Each weight becomes a float in a register, on its way to the multiplier.
 // Each sub-block is summed from zero and then added to the result, in order, so every tile shape gives the same bits.
 #pragma once
 
-#include "cpu/kernels/q4_k.hpp"
+#include "cpu/kernels/decoded.hpp"
 
 namespace tw::cpu {
 
-template <class Isa, class Format>
+/// The weights of any quantised format, for ExactKernel. formats/floats.hpp has the other source.
+template <class Isa>
+class DecodedFloats {
+    using Decoded = DecodedBlock<Isa>;
+
+public:
+    static constexpr int kTicksPerWord = 1;
+
+    template <class Format>
+    static constexpr int kLoadTicks = kSubBlocks * Decoded::template kTicksPerSubBlock<Format>;
+
+    /// Leaves weight = scale * q + offset, in groups of 16 whatever the format's own.
+    template <class Format>
+    TW_ALWAYS_INLINE void load(const typename Format::Packed* blocks, int sub_blocks, Prefetcher<Isa>& prefetcher) {
+        constexpr Grouping kGrouping = Format::kGrouping;
+        block_.template decode<Format>(blocks, sub_blocks, prefetcher);
+        for (int g = sub_blocks * kGroupsInSubBlock - 1; g >= 0; --g) {
+            const GroupScales<Isa>& own = block_.groups[g * Decoded::kSmallestGroup / kGrouping.depth];
+            TW_UNROLL for (int v = 0; v < Isa::kPanelVectors; ++v) {
+                block_.groups[g].offset[v] =
+                    kGrouping.has_offsets ? -own.offset[v] : own.scale[v] * -float{kGrouping.centre};
+                block_.groups[g].scale[v] = own.scale[v];
+            }
+        }
+    }
+
+    /// Weight i of the four in a word.
+    TW_ALWAYS_INLINE typename Isa::F32 weight(size_t j, size_t word, int i, int v) const {
+        const GroupScales<Isa>& group = block_.groups[j * kGroupsInSubBlock + word * 4 / Decoded::kSmallestGroup];
+        return Isa::fma(Simd<Isa>::to_float((block_.quants[j][word][v] >> (8 * i)) & 0xFF), group.scale[v],
+                        group.offset[v]);
+    }
+
+private:
+    static constexpr int kGroupsInSubBlock = kSubBlockDepth / Decoded::kSmallestGroup;
+
+    Decoded block_;
+};
+
+template <class Isa>
+struct alignas(kCacheLine) FloatBlock {
+    float values[kSubBlocks][kSubBlockWords][4];
+
+    TW_ALWAYS_INLINE void prepare(const std::byte* floats) { std::memcpy(values, floats, sizeof values); }
+};
+
+template <class Isa, class Source>
 class ExactKernel {
 public:
-    using V = Simd<Isa>;
     using F32 = typename Isa::F32;
-    using U32 = typename Isa::U32;
-    using Packed = typename Format::Packed;
+    using Activations = FloatBlock<Isa>;
     static constexpr int kVectors = Isa::kPanelVectors;
     static constexpr int kTokens = Isa::kExactTokens;
 
-    struct alignas(kCacheLine) Activations {
-        float values[kSubBlocks][kSubBlockWords][4];
+    template <class Format>
+    static constexpr int ticks(int micro_tiles) {
+        return Source::template kLoadTicks<Format> + micro_tiles * kSubBlocks * kSubBlockWords * Source::kTicksPerWord;
+    }
 
-        TW_ALWAYS_INLINE void prepare(const std::byte* x, tw_type type) {
-            for (int i = 0; i < kBlockDepth; i += Isa::kLanes) {
-                V::store(reinterpret_cast<float*>(values) + i, V::load_as_floats(x + i * type_bytes(type), type));
-            }
-        }
-    };
-
-    static constexpr int ticks(int micro_tiles) { return micro_tiles * kSubBlocks * (kSubBlockWords + 1); }
-
-    TW_ALWAYS_INLINE void load(const Packed& block) {
-        block_ = &block;
-        typename Format::Scales fields;
-        Format::decode_scales(block, fields);
-        TW_UNROLL for (unsigned j = 0; j < kSubBlocks; ++j) {
-            TW_UNROLL for (int v = 0; v < kVectors; ++v) {
-                scales_[j][v] = fields.d[v] * V::to_float(V::half(fields.scale_pairs[pair_of(j)][v], half_of(j)));
-                offsets_[j][v] = -fields.dmin[v] * V::to_float(V::half(fields.min_pairs[pair_of(j)][v], half_of(j)));
-            }
-        }
+    template <class Format>
+    TW_ALWAYS_INLINE void load(const typename Format::Packed* blocks, int sub_blocks, Prefetcher<Isa>& prefetcher) {
+        source_.template load<Format>(blocks, sub_blocks, prefetcher);
+        sub_blocks_ = sub_blocks;
     }
 
     template <int Tokens>
     [[gnu::noinline]] void add(const Activations* x, F32 (*sums)[kVectors], Prefetcher<Isa>& prefetcher) const {
-        // A few tokens are too few sums to hide an addition's latency, so they take several sub-blocks at once.
-        constexpr int kWays = 4 * Tokens <= kTokens ? 4 : (2 * Tokens <= kTokens ? 2 : 1);
+        // A few tokens are too few sums to hide an addition's latency, so they take two sub-blocks at once.
         Prefetcher<Isa> ahead = prefetcher;
-        TW_KEEP_LOOP for (unsigned first = 0; first < kSubBlocks; first += kWays) {
-            F32 totals[kWays][Tokens][kVectors] = {};
-            TW_KEEP_LOOP for (int word = 0; word < kSubBlockWords; ++word) {
-                TW_UNROLL for (int way = 0; way < kWays; ++way) {
-                    ahead.tick();
-                    add_word(totals[way], x, first + way, word);
-                }
-            }
-            TW_UNROLL for (int way = 0; way < kWays; ++way) {
-                ahead.tick();
-                TW_UNROLL for (int t = 0; t < Tokens; ++t) {
-                    TW_UNROLL for (int v = 0; v < kVectors; ++v) sums[t][v] += totals[way][t][v];
-                }
-            }
+        size_t j = 0;
+        if constexpr (Tokens * kVectors < kSumsForFullSpeed) {
+            TW_KEEP_LOOP for (; j + 2 <= sub_blocks_; j += 2) add_sub_blocks<Tokens, 2>(x, sums, j, ahead);
         }
+        TW_KEEP_LOOP for (; j < sub_blocks_; ++j) add_sub_blocks<Tokens, 1>(x, sums, j, ahead);
         prefetcher = ahead;
     }
 
 private:
-    template <int Tokens>
-    TW_ALWAYS_INLINE void add_word(F32 (&totals)[Tokens][kVectors], const Activations* x, unsigned j, int word) const {
-        U32 quants[kVectors];
-        TW_UNROLL for (int v = 0; v < kVectors; ++v) quants[v] = Format::quants(*block_, j, word, v);
-        TW_UNROLL for (int byte = 0; byte < 4; ++byte) {
-            F32 weights[kVectors];
-            TW_UNROLL for (int v = 0; v < kVectors; ++v) {
-                weights[v] = Isa::fma(V::to_float((quants[v] >> (8 * byte)) & 0xFF), scales_[j][v], offsets_[j][v]);
-            }
+    static constexpr int kSumsForFullSpeed = 8;  // two multipliers, four cycles deep
+
+    template <int Tokens, int Ways>
+    TW_ALWAYS_INLINE void add_sub_blocks(const Activations* x, F32 (*sums)[kVectors], size_t first,
+                                         Prefetcher<Isa>& prefetcher) const {
+        F32 totals[Ways][Tokens][kVectors] = {};
+        TW_KEEP_LOOP for (size_t word = 0; word < kSubBlockWords; ++word) {
+            TW_UNROLL for (int way = 0; way < Ways; ++way) add_word(totals[way], x, first + way, word, prefetcher);
+        }
+        TW_UNROLL for (int way = 0; way < Ways; ++way) {
             TW_UNROLL for (int t = 0; t < Tokens; ++t) {
-                const F32 value = V::repeat(x[t].values[j][word][byte]);
+                TW_UNROLL for (int v = 0; v < kVectors; ++v) sums[t][v] += totals[way][t][v];
+            }
+        }
+    }
+
+    template <int Tokens>
+    TW_ALWAYS_INLINE void add_word(F32 (&totals)[Tokens][kVectors], const Activations* x, size_t j, size_t word,
+                                   Prefetcher<Isa>& prefetcher) const {
+        TW_UNROLL for (int i = 0; i < 4; ++i) {
+            prefetcher.template spread<Source::kTicksPerWord, 4>(i);
+            F32 weights[kVectors];
+            TW_UNROLL for (int v = 0; v < kVectors; ++v) weights[v] = source_.weight(j, word, i, v);
+            TW_UNROLL for (int t = 0; t < Tokens; ++t) {
+                const F32 value = Simd<Isa>::repeat(x[t].values[j][word][i]);
                 TW_UNROLL for (int v = 0; v < kVectors; ++v) totals[t][v] = Isa::fma(weights[v], value, totals[t][v]);
             }
         }
     }
 
-    F32 scales_[kSubBlocks][kVectors];
-    F32 offsets_[kSubBlocks][kVectors];
-    const Packed* block_;
+    Source source_;
+    size_t sub_blocks_;
 };
 
 }  // namespace tw::cpu

@@ -2,6 +2,10 @@
 #pragma once
 
 #include "cpu/kernels/exact_kernel.hpp"
+#include "cpu/kernels/formats/blocks32.hpp"
+#include "cpu/kernels/formats/floats.hpp"
+#include "cpu/kernels/formats/k_quants.hpp"
+#include "cpu/kernels/group_kernel.hpp"
 #include "cpu/kernels/probes.hpp"
 #include "cpu/kernels/rounded_kernel.hpp"
 #include "cpu/kernels/tile_loops.hpp"
@@ -12,18 +16,31 @@ template <class Isa>
 class KernelsOf {
     template <class Format, class Micro>
     static constexpr Kernel kernel(const char* name, double products_per_cycle) {
-        using Loops = TileLoops<Isa, Format, Micro>;
-        const Tile micro{Micro::kTokens, kPanelRows<Isa>, Format::Block::kWeights};
-        return {{name, micro, sizeof(typename Format::Block), sizeof(typename Micro::Activations), products_per_cycle},
-                Loops::prepare,
-                Loops::multiply};
+        using Activations = typename Micro::Activations;
+        const Tile micro{Micro::kTokens, kPanelRows<Isa>, kBlockDepth};
+        return {
+            {name, micro, PanelReader<Isa, typename Format::Block>::kRowBytes, sizeof(Activations), products_per_cycle},
+            prepare_activations<Isa, Activations>,
+            TileLoops<Isa, Format, Micro>::multiply};
     }
 
     template <class Format>
-    static constexpr FormatKernels format() {
-        return {Format::kId, PanelReader<Isa, typename Format::Block>::pack,
-                kernel<Format, RoundedKernel<Isa, Format>>(Isa::kRoundedName, Isa::kRoundedProductsPerCycle),
-                kernel<Format, ExactKernel<Isa, Format>>(Isa::kExactName, Isa::kLanes)};
+    static constexpr FormatKernels row(Kernel rounded, Kernel exact) {
+        using Block = typename Format::Block;
+        return {Format::kId, Block::kWeights, PanelReader<Isa, Block>::pack, rounded, exact};
+    }
+
+    template <class Format, class Rounded = GroupKernel<Isa, Format::kGrouping>>
+    static constexpr FormatKernels quantised() {
+        return row<Format>(kernel<Format, Rounded>(Isa::kRoundedName, Isa::kRoundedProductsPerCycle),
+                           kernel<Format, ExactKernel<Isa, DecodedFloats<Isa>>>(Isa::kExactName, Isa::kLanes));
+    }
+
+    /// Float weights are multiplied in f32 in either mode.
+    template <class Format>
+    static constexpr FormatKernels floats() {
+        const Kernel exact = kernel<Format, ExactKernel<Isa, Format>>(Isa::kExactName, Isa::kLanes);
+        return row<Format>(exact, exact);
     }
 
     static void sum_rows(const float* rows, int64_t count, int64_t stride, int64_t columns, OutputRows out) {
@@ -38,7 +55,23 @@ class KernelsOf {
         }
     }
 
-    static constexpr std::array kFormats{format<Q4K<Isa>>()};
+    static constexpr std::array kFormats{
+        floats<Floats<Isa, TW_FORMAT_F32>>(),
+        floats<Floats<Isa, TW_FORMAT_F16>>(),
+        quantised<Q40<Isa>>(),
+        quantised<Q41<Isa>>(),
+        quantised<Q50<Isa>>(),
+        quantised<Q51<Isa>>(),
+        quantised<Q80<Isa>>(),
+        quantised<Q2K<Isa>>(),
+        quantised<Q3K<Isa>>(),
+        quantised<Q4K<Isa>, RoundedKernel<Isa, Q4K<Isa>>>(),
+        quantised<Q5K<Isa>>(),
+        quantised<Q6K<Isa>>(),
+        quantised<IQ4NL<Isa>>(),
+        quantised<IQ4XS<Isa>>(),
+        floats<Floats<Isa, TW_FORMAT_BF16>>(),
+    };
 
 public:
     static constexpr InstructionSet kAll{Isa::kName, kFormats, sum_rows, Probes<Isa>::read, Probes<Isa>::multiply};

@@ -26,105 +26,163 @@ struct Prefetcher {
         __builtin_prefetch(reinterpret_cast<const void*>(next));  // NOLINT(performance-no-int-to-ptr)
         next += step;
     }
+
+    /// Its share of `Ticks` for one of `Turns` turns of an unrolled loop.
+    template <int Ticks, int Turns>
+    TW_ALWAYS_INLINE void spread(int turn) {
+        TW_UNROLL for (int i = turn * Ticks / Turns; i < (turn + 1) * Ticks / Turns; ++i) tick();
+    }
 };
 
-/// One block of each of a panel's rows.
+/// A kernel takes this much depth at a time, whatever the format: one block of a K format, or eight small ones.
+inline constexpr int kBlockDepth = 256;
+inline constexpr int kSubBlockDepth = 32;
+inline constexpr int kSubBlocks = kBlockDepth / kSubBlockDepth;
+inline constexpr int kSubBlockWords = kSubBlockDepth / 4;
+
+/// One stored block of each of a panel's rows. A block that is not whole words has a half, its scale d, at one end.
 template <class Isa, class Block>
 struct PanelBlock {
     using U32 = typename Isa::U32;
-    static constexpr int kWords = sizeof(Block) / sizeof(uint32_t);
-    static constexpr int kQuadBytes = 4 * sizeof(uint32_t);
-    static_assert(sizeof(Block) % kQuadBytes == 0);
-
+    static constexpr int kWordBytes = sizeof(uint32_t);
+    static constexpr int kWords = sizeof(Block) / kWordBytes;
+    static constexpr bool kHasHalf = sizeof(Block) % kWordBytes != 0;
     static constexpr int kQuads = kWords / 4;
     static constexpr int kTicksPerQuad = Isa::kLanes / 4;  // one for each cache line
     static constexpr int kTicks = Isa::kPanelVectors * kQuads * kTicksPerQuad;
+    static_assert(Isa::kPanelVectors % 2 == 0);
 
-    U32 words[kWords][Isa::kPanelVectors];
+    /// The words, and then the halves of two vectors' rows in each vector.
+    U32 vectors[kWords * Isa::kPanelVectors + (kHasHalf ? Isa::kPanelVectors / 2 : 0)];
 
-    /// From one block of each of `rows` rows, `stride` bytes apart. The other lanes get zero weights.
-    [[gnu::noinline]] void load(const std::byte* blocks, int64_t stride, int64_t rows, Prefetcher<Isa>& prefetcher) {
-        Block padded[kPanelRows<Isa>];
-        if (rows < kPanelRows<Isa>) {
-            std::memset(padded, 0, sizeof padded);
-            for (int64_t row = 0; row < rows; ++row) std::memcpy(&padded[row], blocks + row * stride, sizeof(Block));
-            blocks = reinterpret_cast<const std::byte*>(padded);
-            stride = sizeof(Block);
-        }
-        Prefetcher<Isa> ahead = prefetcher;
-        TW_KEEP_LOOP for (int v = 0; v < Isa::kPanelVectors; ++v) {
-            transpose(blocks + v * Isa::kLanes * stride, stride, v, ahead);
-        }
-        prefetcher = ahead;
+    /// Word `index` of the field that lies `offset` bytes into the block.
+    TW_ALWAYS_INLINE U32 word(size_t offset, size_t index, int v) const {
+        return vectors[((offset - words_at()) / kWordBytes + index) * Isa::kPanelVectors + v];
     }
 
-private:
-    TW_ALWAYS_INLINE void transpose(const std::byte* rows, int64_t stride, int v, Prefetcher<Isa>& prefetcher) {
-        typename Isa::QuadAddresses from;
-        TW_UNROLL for (int i = 0; i < Isa::kLanes / 4; ++i) from[i] = rows + 4 * i * stride;
-        TW_KEEP_LOOP for (int quad = 0; quad < kQuads; ++quad) {
-            TW_UNROLL for (int i = 0; i < kTicksPerQuad; ++i) prefetcher.tick();
-            U32 square[4];
-            TW_UNROLL for (int i = 0; i < 4; ++i) square[i] = Isa::load_quads(from, i * stride);
-            Simd<Isa>::transpose_quads(square);
-            TW_UNROLL for (int i = 0; i < 4; ++i) words[4 * quad + i][v] = square[i];
-            TW_UNROLL for (const std::byte*& address : from) {
-                address += kQuadBytes;
-                asm("" : "+r"(address));  // Or the compiler gives every row a register, and runs out.
+    TW_ALWAYS_INLINE typename Isa::F32 half(int v) const {
+        return Isa::widen_halves(Simd<Isa>::half(vectors[kWords * Isa::kPanelVectors + v / 2], v % 2));
+    }
+
+    /// From one block of each row, `stride` bytes apart.
+    TW_ALWAYS_INLINE void transpose(const std::byte* rows, int64_t stride, Prefetcher<Isa>& prefetcher) {
+        TW_KEEP_LOOP for (int v = 0; v < Isa::kPanelVectors; ++v) {
+            typename Isa::QuadAddresses from;
+            TW_UNROLL for (int i = 0; i < Isa::kLanes / 4; ++i) from[i] = rows + (v * Isa::kLanes + 4 * i) * stride;
+            if constexpr (kHasHalf) transpose_half(from, stride, v);
+            if constexpr (kWords % 4 != 0)
+                transpose_quad(from, words_at() + (kWords - 4) * kWordBytes, stride, kWords - 4, v);
+            TW_KEEP_LOOP for (int quad = 0; quad < kQuads; ++quad) {
+                TW_UNROLL for (int i = 0; i < kTicksPerQuad; ++i) prefetcher.tick();
+                transpose_quad(from, words_at(), stride, 4 * quad, v);
+                TW_UNROLL for (const std::byte*& address : from) {
+                    address += 4 * kWordBytes;
+                    asm("" : "+r"(address));  // Or the compiler gives every row a register, and runs out.
+                }
             }
         }
     }
+
+private:
+    static constexpr size_t words_at() {
+        if constexpr (kHasHalf) return offsetof(Block, d) == 0 ? sizeof(uint16_t) : 0;
+        return 0;
+    }
+
+    static TW_ALWAYS_INLINE void load_square(U32 (&square)[4], const typename Isa::QuadAddresses& from, int64_t offset,
+                                             int64_t stride) {
+        TW_UNROLL for (int i = 0; i < 4; ++i) square[i] = Isa::load_quads(from, offset + i * stride);
+        Simd<Isa>::transpose_quads(square);
+    }
+
+    TW_ALWAYS_INLINE void transpose_quad(const typename Isa::QuadAddresses& from, int64_t offset, int64_t stride,
+                                         int first_word, int v) {
+        U32 square[4];
+        load_square(square, from, offset, stride);
+        TW_UNROLL for (int i = 0; i < 4; ++i) vectors[(first_word + i) * Isa::kPanelVectors + v] = square[i];
+    }
+
+    /// Through the 16 bytes at that end of the block, so that nothing outside it is read.
+    TW_ALWAYS_INLINE void transpose_half(const typename Isa::QuadAddresses& from, int64_t stride, int v) {
+        constexpr bool kIsFirst = words_at() != 0;
+        U32 square[4];
+        load_square(square, from, kIsFirst ? 0 : sizeof(Block) - 4 * kWordBytes, stride);
+        const U32 halves = kIsFirst ? square[0] & 0xFFFF : square[3] >> 16;
+        U32& both = vectors[kWords * Isa::kPanelVectors + v / 2];
+        both = v % 2 == 0 ? halves : both | halves << 16;
+    }
 };
 
-/// The blocks of one panel, whether or not it was packed.
+/// Gives one panel kBlockDepth at a time, whether or not it was packed.
 template <class Isa, class Block>
 class PanelReader {
 public:
     using Packed = PanelBlock<Isa, Block>;
+    static constexpr int kStoredBlocks = kBlockDepth / Block::kWeights;
+    static constexpr int64_t kRowBytes = kStoredBlocks * sizeof(Block);
+    static constexpr int64_t kBytes = kPanelRows<Isa> * kRowBytes;
+    static_assert(kStoredBlocks * sizeof(Packed) == kBytes);
 
     PanelReader(const WeightsView& weights, int64_t panel)
-        : row_bytes_(weights.blocks_per_row * int64_t{sizeof(Block)}),
+        : row_bytes_(weights.row_bytes),
           rows_(lesser<int64_t>(kPanelRows<Isa>, weights.n - panel * kPanelRows<Isa>)),
           is_packed_(panel < weights.panel_count),
           start_(is_packed_ ? weights.panels + panel * panel_bytes()
                             : weights.plain_rows + (panel - weights.panel_count) * panel_bytes()) {}
 
-    /// Valid until the next call.
-    TW_ALWAYS_INLINE const Packed& block(int64_t index, Prefetcher<Isa>& prefetcher) {
-        if (is_packed_) return reinterpret_cast<const Packed*>(start_)[index];
-        transposed_.load(start_ + index * sizeof(Block), row_bytes_, rows_, prefetcher);
+    /// kStoredBlocks of them, or fewer at the end of a row. Valid until the next call.
+    TW_ALWAYS_INLINE const Packed* block(int64_t index, Prefetcher<Isa>& prefetcher) {
+        if (is_packed_) return reinterpret_cast<const Packed*>(start_) + index * kStoredBlocks;
+        const int64_t bytes = lesser(kRowBytes, row_bytes_ - index * kRowBytes);
+        transpose(start_ + index * kRowBytes, bytes, row_bytes_, rows_, transposed_, prefetcher);
         return transposed_;
     }
 
     /// How often block() ticks its prefetcher.
-    [[nodiscard]] int ticks() const { return is_packed_ ? 0 : Packed::kTicks; }
+    [[nodiscard]] int ticks() const { return is_packed_ ? 0 : kStoredBlocks * Packed::kTicks; }
 
-    /// Where to prefetch sizeof(Packed) bytes from during block `index`. Plain rows are read as many short streams,
-    /// which no hardware prefetcher follows, so for them this walks the whole of the next panel in the order of memory.
+    /// Where to prefetch kBytes from during block `index`. Plain rows are read as many short streams, which no
+    /// hardware prefetcher follows, so for them this walks the whole of the next panel in the order of memory.
     [[nodiscard]] uintptr_t ahead_of(int64_t index) const {
-        return reinterpret_cast<uintptr_t>(start_) + index * sizeof(Packed) +
-               (is_packed_ ? kPackedDistance : panel_bytes());
+        return reinterpret_cast<uintptr_t>(start_) + index * kBytes + (is_packed_ ? kPackedDistance : panel_bytes());
     }
 
-    static void pack(const std::byte* rows, int64_t blocks_per_row, std::byte* panel) {
-        const int64_t stride = blocks_per_row * int64_t{sizeof(Block)};
-        Prefetcher<Isa> next_panel{reinterpret_cast<uintptr_t>(rows) + kPanelRows<Isa> * stride, kCacheLine};
-        for (int64_t b = 0; b < blocks_per_row; ++b) {
-            reinterpret_cast<Packed*>(panel)[b].load(rows + b * sizeof(Block), stride, kPanelRows<Isa>, next_panel);
-        }
+    static void pack(const std::byte* rows, int64_t row_bytes, std::byte* panel) {
+        Prefetcher<Isa> next_panel{reinterpret_cast<uintptr_t>(rows) + kPanelRows<Isa> * row_bytes, kCacheLine};
+        transpose(rows, row_bytes, row_bytes, kPanelRows<Isa>, reinterpret_cast<Packed*>(panel), next_panel);
     }
 
 private:
     /// The block that is being read, and beyond it what a core has in flight at full bandwidth.
-    static constexpr int64_t kPackedDistance = sizeof(Packed) + 6144;
+    static constexpr int64_t kPackedDistance = lesser<int64_t>(kBytes, 8192) + 6144;
 
     [[nodiscard]] int64_t panel_bytes() const { return kPanelRows<Isa> * row_bytes_; }
+
+    /// From `bytes` of each of `rows` rows. Missing rows, and the rest of a block that is cut short, become zeros.
+    [[gnu::noinline]] static void transpose(const std::byte* from, int64_t bytes, int64_t stride, int64_t rows,
+                                            Packed* out, Prefetcher<Isa>& prefetcher) {
+        constexpr int64_t kSize = sizeof(Block);
+        Prefetcher<Isa> ahead = prefetcher;
+        for (int64_t at = 0; at < bytes; at += kSize, ++out) {
+            Block padded[kPanelRows<Isa>];
+            const bool is_whole = rows == kPanelRows<Isa> && at + kSize <= bytes;
+            if (!is_whole) {
+                std::memset(padded, 0, sizeof padded);
+                for (int64_t row = 0; row < rows; ++row) {
+                    std::memcpy(&padded[row], from + row * stride + at, lesser(kSize, bytes - at));
+                }
+            }
+            out->transpose(is_whole ? from + at : reinterpret_cast<const std::byte*>(padded), is_whole ? stride : kSize,
+                           ahead);
+        }
+        prefetcher = ahead;
+    }
 
     int64_t row_bytes_;
     int64_t rows_;
     bool is_packed_;
     const std::byte* start_;
-    Packed transposed_;
+    Packed transposed_[kStoredBlocks];
 };
 
 }  // namespace tw::cpu

@@ -1,14 +1,10 @@
-// Reads the fields of Q4_K from a packed panel, for all of its rows at once.
+// Reads the fields of Q4_K, and of Q5_K, which only adds a bit to each quant, from a packed panel, for all of its rows
+// at once.
 #pragma once
 
-#include "cpu/kernels/panel.hpp"
+#include "cpu/kernels/decoded.hpp"
 
 namespace tw::cpu {
-
-inline constexpr int kBlockDepth = BlockQ4K::kWeights;
-inline constexpr int kSubBlocks = BlockQ4K::kSubBlocks;
-inline constexpr int kSubBlockDepth = BlockQ4K::kSubBlockWeights;
-inline constexpr int kSubBlockWords = kSubBlockDepth / 4;
 
 /// Values of two sub-blocks share a 32-bit word, so that one 16-bit multiply serves both. Pairing sub-block j with
 /// j + 2 costs a single mask, because the format keeps four scales to a word.
@@ -28,15 +24,16 @@ constexpr unsigned half_of(unsigned sub_block) {
     return sub_block / kPairDistance % 2;
 }
 
-template <class Isa>
-struct Q4K {
-    using Block = BlockQ4K;
+template <class Isa, class Stored, int32_t Id>
+struct SixBitScaled {
+    using Block = Stored;
     using Packed = PanelBlock<Isa, Block>;
     using F32 = typename Isa::F32;
     using U32 = typename Isa::U32;
-    static constexpr int32_t kId = TW_FORMAT_Q4_K;
+    static constexpr int32_t kId = Id;
+    static constexpr bool kHasFifthBit = std::is_same_v<Block, BlockQ5K>;
+    static constexpr Grouping kGrouping{.depth = 32, .largest = kHasFifthBit ? 31 : 15, .has_offsets = true};
     static constexpr int kVectors = Isa::kPanelVectors;
-    static constexpr int kHeaderWords = offsetof(Block, quants) / sizeof(uint32_t);
 
     struct Scales {
         F32 d[kVectors];
@@ -51,11 +48,11 @@ struct Q4K {
         constexpr uint32_t kTopTwoOfSix = 0x30303030;
         constexpr uint32_t kPairBytes = 0x00FF00FF;
         TW_UNROLL for (int v = 0; v < kVectors; ++v) {
-            out.d[v] = Isa::widen_halves(block.words[0][v] & 0xFFFF);
-            out.dmin[v] = Isa::widen_halves(block.words[0][v] >> 16);
-            const U32 first = block.words[1][v];
-            const U32 second = block.words[2][v];
-            const U32 third = block.words[3][v];
+            out.d[v] = Isa::widen_halves(block.word(offsetof(Block, d), 0, v) & 0xFFFF);
+            out.dmin[v] = Isa::widen_halves(block.word(offsetof(Block, d), 0, v) >> 16);
+            const U32 first = block.word(offsetof(Block, scales), 0, v);
+            const U32 second = block.word(offsetof(Block, scales), 1, v);
+            const U32 third = block.word(offsetof(Block, scales), 2, v);
             const U32 scales[] = {first & kSixBits, (third & kNibbles) | ((first >> 2) & kTopTwoOfSix)};
             const U32 mins[] = {second & kSixBits, ((third >> 4) & kNibbles) | ((second >> 2) & kTopTwoOfSix)};
             TW_UNROLL for (int pair = 0; pair < kPairs; ++pair) {
@@ -65,14 +62,30 @@ struct Q4K {
         }
     }
 
-    /// Four consecutive quants of each row, one to a byte.
-    static TW_ALWAYS_INLINE U32 quants(const Packed& block, unsigned sub_block, int word, int v) {
-        const auto* run = &block.words[kHeaderWords + sub_block / 2 * kSubBlockWords];
-        return (run[word][v] >> (sub_block % 2 * 4)) & kNibbles;
+    static TW_ALWAYS_INLINE void groups(const Packed& block, GroupScales<Isa>* out) {
+        using V = Simd<Isa>;
+        Scales fields;
+        decode_scales(block, fields);
+        TW_UNROLL for (unsigned j = 0; j < kSubBlocks; ++j) {
+            TW_UNROLL for (int v = 0; v < kVectors; ++v) {
+                out[j].scale[v] = fields.d[v] * V::to_float(V::half(fields.scale_pairs[pair_of(j)][v], half_of(j)));
+                out[j].offset[v] = fields.dmin[v] * V::to_float(V::half(fields.min_pairs[pair_of(j)][v], half_of(j)));
+            }
+        }
     }
 
-private:
-    static constexpr uint32_t kNibbles = 0x0F0F0F0F;
+    static TW_ALWAYS_INLINE U32 quants(const Packed& block, unsigned sub_block, int word, int v) {
+        const U32 low = run_field<4>(block, offsetof(Block, quants), sub_block, word, v);
+        if constexpr (kHasFifthBit)
+            return low | run_field<1, 4>(block, offsetof(Block, fifth_bits), sub_block, word, v);
+        return low;
+    }
 };
+
+template <class Isa>
+using Q4K = SixBitScaled<Isa, BlockQ4K, TW_FORMAT_Q4_K>;
+
+template <class Isa>
+using Q5K = SixBitScaled<Isa, BlockQ5K, TW_FORMAT_Q5_K>;
 
 }  // namespace tw::cpu

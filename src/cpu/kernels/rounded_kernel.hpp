@@ -22,12 +22,16 @@ public:
     static constexpr int kVectors = Isa::kPanelVectors;
     static constexpr int kTokens = Isa::kRoundedTokens;
 
-    static constexpr int ticks(int micro_tiles) { return kSubBlocks * (kFirstTicks + (micro_tiles - 1) * kLaterTicks); }
+    template <class>
+    static constexpr int ticks(int micro_tiles) {
+        return kSubBlocks * (kFirstTicks + (micro_tiles - 1) * kLaterTicks);
+    }
 
-    TW_ALWAYS_INLINE void load(const Packed& block) {
-        Format::decode_scales(block, scales_);
+    template <class>
+    TW_ALWAYS_INLINE void load(const Packed* block, int /*sub_blocks*/, Prefetcher<Isa>& /*prefetcher*/) {
+        Format::decode_scales(*block, scales_);
         TW_UNROLL for (F32& dmin : scales_.dmin) dmin *= -kSumUnit;
-        packed_ = &block;
+        packed_ = block;
     }
 
     /// Adds the block's share to sums[0..Tokens).
@@ -60,9 +64,7 @@ private:
         }
 
         TW_ALWAYS_INLINE void prefetch(int word) {
-            constexpr int kTicks = From == Source::kPacked ? kFirstTicks : kLaterTicks;
-            const int due = (word + 1) * kTicks / kSubBlockWords - word * kTicks / kSubBlockWords;
-            TW_UNROLL for (int i = 0; i < due; ++i) prefetcher.tick();
+            prefetcher.template spread<From == Source::kPacked ? kFirstTicks : kLaterTicks, kSubBlockWords>(word);
         }
     };
 

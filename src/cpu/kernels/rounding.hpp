@@ -38,6 +38,14 @@ struct SubBlockFacts {
     SubBlockInts magnitudes;  ///< The sum of |q|.
 };
 
+/// For kernels that scale each group of `GroupDepth` in floats, and so can use steps that are not whole.
+template <int GroupDepth>
+struct FloatSteps {
+    static constexpr int kGroups = kBlockDepth / GroupDepth;
+    float steps[kSubBlocks];
+    int32_t negated_sums[kGroups];  ///< Of q.
+};
+
 /// One token's 256 activations. `Steps` holds the steps in the form that the kernel's dot product wants.
 template <class Isa, class Steps>
 struct alignas(kCacheLine) RoundedBlock {
@@ -50,14 +58,12 @@ struct alignas(kCacheLine) RoundedBlock {
 
     uint32_t quants[kSubBlocks][kSubBlockWords];
     Steps steps;
-    uint32_t sum_pairs[kPairs];
-    float unit;  ///< NaN if the block holds a NaN or an infinity.
+    uint32_t sum_pairs[kPairs];  ///< Of step * q, in kSumUnit. Only with whole steps.
+    float unit;                  ///< NaN if the block holds a NaN or an infinity.
 
-    TW_ALWAYS_INLINE void prepare(const std::byte* x, tw_type type) {
+    TW_ALWAYS_INLINE void prepare(const std::byte* floats) {
         F32 values[kVectors];
-        TW_UNROLL for (int i = 0; i < kVectors; ++i) {
-            values[i] = V::load_as_floats(x + i * Isa::kLanes * type_bytes(type), type);
-        }
+        TW_UNROLL for (int i = 0; i < kVectors; ++i) values[i] = V::template load<F32>(floats + i * sizeof(F32));
         SubBlockInts largest;
         find_largest(values, largest);
         int32_t block_largest = 0;
@@ -75,11 +81,24 @@ struct alignas(kCacheLine) RoundedBlock {
             TW_UNROLL for (F32& value : values) value *= boost;
         }
 
-        SubBlockFacts facts;
         const SubBlockFloats least_steps = boost * (SubBlockFloats)largest / (boost * unit * kMaxQuant);
+        if constexpr (requires { Steps::kGroups; }) {
+            round_with_float_steps(values, least_steps, boost * unit);
+        } else {
+            round_with_whole_steps(values, least_steps, boost * unit);
+        }
+    }
+
+private:
+    TW_ALWAYS_INLINE void round_with_whole_steps(const F32 (&values)[kVectors], const SubBlockFloats& least_steps,
+                                                 float scale) {
+        SubBlockFacts facts;
         facts.steps = __builtin_convertvector(least_steps, SubBlockInts) + 1;
         facts.steps = facts.steps < kMaxStep ? facts.steps : kMaxStep;
-        round_values(values, 1.0F / (boost * unit * __builtin_convertvector(facts.steps, SubBlockFloats)), facts);
+        SubBlockInts both;
+        round_values(values, 1.0F / (scale * __builtin_convertvector(facts.steps, SubBlockFloats)), both);
+        facts.sums = both >> kSumsAt;
+        facts.magnitudes = both & ((1 << kSumsAt) - 1);
 
         // Halves round away from zero, so that opposite activations cancel exactly.
         const SubBlockInts sums = facts.steps * facts.sums;
@@ -87,7 +106,17 @@ struct alignas(kCacheLine) RoundedBlock {
         steps.set(facts);
     }
 
-private:
+    TW_ALWAYS_INLINE void round_with_float_steps(const F32 (&values)[kVectors], const SubBlockFloats& least_steps,
+                                                 float scale) {
+        constexpr float kSmallestStep = 0x1p-20F;  // whose reciprocal, times the smallest scale's, is still finite
+        const SubBlockFloats chosen = least_steps > kSmallestStep ? least_steps : kSmallestStep;
+        typename Vectors<Steps::kGroups>::I32 both;
+        round_values(values, 1.0F / (scale * chosen), both);
+        both = -(both >> kSumsAt);
+        std::memcpy(steps.steps, &chosen, sizeof chosen);
+        std::memcpy(steps.negated_sums, &both, sizeof both);
+    }
+
     /// As the bits of a magnitude, which order like integers and put NaN above everything.
     static TW_ALWAYS_INLINE void find_largest(const F32 (&values)[kVectors], SubBlockInts& largest) {
         I32 lanes[kSubBlocks] = {};
@@ -98,24 +127,24 @@ private:
         V::template fold_each<Fold::kMax>(lanes, largest);
     }
 
-    TW_ALWAYS_INLINE void round_values(const F32 (&values)[kVectors], const SubBlockFloats& reciprocals,
-                                       SubBlockFacts& facts) {
-        // One fold finds both sums: that of q in the high half of a lane, and that of |q| in the low half.
-        constexpr int32_t kHighHalf = 1 << 16;
-        I32 lanes[kSubBlocks] = {};
+    /// One fold finds two sums for each lane of `both`: that of q from this bit up, and that of |q| below it.
+    static constexpr int kSumsAt = 16;
+
+    template <class Sums>
+    TW_ALWAYS_INLINE void round_values(const F32 (&values)[kVectors], const SubBlockFloats& reciprocals, Sums& both) {
+        constexpr int kGroups = sizeof(Sums) / sizeof(int32_t);
+        I32 lanes[kGroups] = {};
         TW_UNROLL for (int first = 0; first < kVectors; first += 4) {
             I32 rounded[4];
             TW_UNROLL for (int i = 0; i < 4; ++i) {
-                const int j = (first + i) / kSubBlockVectors;
-                rounded[i] = V::round_product(values[first + i], V::repeat(reciprocals[j]));
-                lanes[j] += rounded[i] * kHighHalf + (rounded[i] < 0 ? -rounded[i] : rounded[i]);
+                rounded[i] =
+                    V::round_product(values[first + i], V::repeat(reciprocals[(first + i) / kSubBlockVectors]));
+                lanes[(first + i) / (kVectors / kGroups)] +=
+                    rounded[i] * (1 << kSumsAt) + (rounded[i] < 0 ? -rounded[i] : rounded[i]);
             }
             Isa::store_bytes(reinterpret_cast<std::byte*>(quants) + first * Isa::kLanes, rounded);
         }
-        SubBlockInts both;
         V::template fold_each<Fold::kSum>(lanes, both);
-        facts.sums = both >> 16;
-        facts.magnitudes = both & (kHighHalf - 1);
     }
 
     void clear(float new_unit) {

@@ -6,15 +6,38 @@
 
 namespace tw::cpu {
 
+template <class Isa, class Activations>
+void prepare_activations(InputRows x, Interval tokens, int64_t k, ActivationsView out) {
+    using V = Simd<Isa>;
+    for (int64_t token = tokens.first; token < tokens.end; ++token) {
+        for (int64_t b = 0; b * kBlockDepth < k; ++b) {
+            const std::byte* values = x.at(token, b * kBlockDepth).data;
+            typename Isa::F32 padded[kBlockDepth / Isa::kLanes];
+            typename Isa::F32 widened[kBlockDepth / Isa::kLanes];
+            if (const int64_t depth = k - b * kBlockDepth; depth < kBlockDepth) {
+                std::memset(padded, 0, sizeof padded);
+                values = static_cast<const std::byte*>(std::memcpy(padded, values, depth * type_bytes(x.type)));
+            }
+            if (x.type != TW_TYPE_F32) {
+                for (auto& vector : widened) {
+                    vector = V::load_as_floats(values, x.type);
+                    values += Isa::kLanes * type_bytes(x.type);
+                }
+                values = reinterpret_cast<const std::byte*>(widened);
+            }
+            reinterpret_cast<Activations*>(out.data)[b * out.tokens + token].prepare(values);
+        }
+    }
+}
+
+/// A micro-kernel `Micro` has:
+///   Activations, kTokens          one token's prepared block, and the most tokens that it holds in registers
+///   load<Format>(blocks, ...)     gets ready for one block of depth of a panel
+///   add<Tokens>(x, sums, ...)     adds that block's share for some tokens
+///   ticks<Format>(micro_tiles)    how often load() and that many add() tick the prefetcher
 template <class Isa, class Format, class Micro>
 class TileLoops {
 public:
-    static void prepare(InputRows x, Interval tokens, int64_t blocks, ActivationsView out) {
-        if (x.type == TW_TYPE_F32) return prepare_as<TW_TYPE_F32>(x, tokens, blocks, out);
-        if (x.type == TW_TYPE_F16) return prepare_as<TW_TYPE_F16>(x, tokens, blocks, out);
-        prepare_as<TW_TYPE_BF16>(x, tokens, blocks, out);
-    }
-
     static void multiply(const WeightsView& weights, ActivationsView x, const TileTask& task) {
         for (int64_t panel = task.rows.first / kRows; panel * kRows < task.rows.end; ++panel) {
             for (int64_t first = task.tokens.first; first < task.tokens.end; first += kMaxCpuTileTokens) {
@@ -25,18 +48,9 @@ public:
 
 private:
     using Activations = typename Micro::Activations;
+    using Reader = PanelReader<Isa, typename Format::Block>;
     using Sums = typename Isa::F32[Isa::kPanelVectors];
     static constexpr int kRows = kPanelRows<Isa>;
-
-    template <tw_type Type>
-    static void prepare_as(InputRows x, Interval tokens, int64_t blocks, ActivationsView out) {
-        for (int64_t token = tokens.first; token < tokens.end; ++token) {
-            for (int64_t b = 0; b < blocks; ++b) {
-                reinterpret_cast<Activations*>(out.data)[b * out.tokens + token].prepare(
-                    x.at(token, b * Format::Block::kWeights).data, Type);
-            }
-        }
-    }
 
     static TW_ALWAYS_INLINE void multiply_panel(const WeightsView& weights, ActivationsView x, const TileTask& task,
                                                 int64_t panel, Interval tokens) {
@@ -48,13 +62,14 @@ private:
 
         Sums sums[kMaxCpuTileTokens];
         std::memset(sums, 0, count * sizeof(Sums));
-        PanelReader<Isa, typename Format::Block> reader(weights, panel);
+        Reader reader(weights, panel);
         Micro micro;
         const auto prefetch_step =
-            ceil_div<uintptr_t>(sizeof(typename Format::Packed), reader.ticks() + Micro::ticks(micro_tiles));
+            ceil_div<uintptr_t>(Reader::kBytes, reader.ticks() + Micro::template ticks<Format>(micro_tiles));
         for (int64_t b = task.blocks.first; b < task.blocks.end; ++b) {
             Prefetcher<Isa> prefetcher{reader.ahead_of(b), prefetch_step};
-            micro.load(reader.block(b, prefetcher));
+            const auto depth = static_cast<int>(lesser<int64_t>(kBlockDepth, weights.k - b * kBlockDepth));
+            micro.template load<Format>(reader.block(b, prefetcher), ceil_div(depth, kSubBlockDepth), prefetcher);
             const Activations* block = reinterpret_cast<const Activations*>(x.data) + b * x.tokens + tokens.first;
             for (int tile = 0, token = 0; tile < micro_tiles; ++tile) {
                 const int size = small_size + (tile < larger_tiles ? 1 : 0);
