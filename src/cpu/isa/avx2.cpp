@@ -15,8 +15,8 @@ struct Avx2 : X86Vectors256<Avx2> {
     static constexpr const char* kName = "avx2";
     static constexpr const char* kRoundedName = "avx2-int8";
     static constexpr const char* kExactName = "avx2-f32";
-    static constexpr int kRoundedTokens = 4;
-    static constexpr double kRoundedProductsPerCycle = 38;
+    static constexpr int kRoundedTokens = 5;
+    static constexpr double kRoundedProductsPerCycle = 40;
     static constexpr bool kDotFillsLane = false;
 
     /// Left to themselves, compilers regroup a chain of these additions into a tree that spills every product.

@@ -7,7 +7,7 @@ namespace tw::cpu {
 
 /// `Layer` is the deriving type, so that each instruction set gets a copy of its own.
 template <class Layer>
-struct X86Vectors256 : Vectors<8> {
+struct X86Vectors256 : Vectors<8> {  // NOLINT(bugprone-crtp-constructor-accessibility): never instantiated
     static constexpr int kPanelVectors = 2;
     static constexpr int kExactTokens = 5;
 

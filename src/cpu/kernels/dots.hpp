@@ -37,18 +37,40 @@ struct SplitDots {
         std::memcpy(steps, &repeated, sizeof steps);
     }
 
-    template <int Tokens, class Quants, class Activations>
-    static TW_ALWAYS_INLINE void add_block(U32 (&totals)[Tokens][kVectors], const U32 (&scale_pairs)[kPairs][kVectors],
-                                           Quants& quants, const Activations* x) {
-        TW_KEEP_LOOP for (unsigned j = 0; j < kSubBlocks; ++j) {
-            U32 dots[Tokens][kVectors] = {};
-            TW_UNROLL for (int word = 0; word < kSubBlockWords; ++word) add_dots<Isa>(dots, quants, x, j, word);
+    /// Each in both halves of its lane.
+    using Scales = U32[kSubBlocks][kVectors];
+
+    static TW_ALWAYS_INLINE void arrange(const U32 (&scale_pairs)[kPairs][kVectors], Scales& scales) {
+        TW_UNROLL for (unsigned pair = 0; pair < kPairs; ++pair) {
             TW_UNROLL for (int v = 0; v < kVectors; ++v) {
-                const U32 scale = V::half(scale_pairs[pair_of(j)][v], half_of(j));
-                TW_UNROLL for (int t = 0; t < Tokens; ++t) {
-                    const U32 factor = V::multiply_pairs(scale | scale << 16, V::repeat(x[t].steps.steps[j]));
-                    totals[t][v] = Isa::add_pair_products(totals[t][v], dots[t][v], factor);
-                }
+                scales[low_sub_block(pair)][v] = V::template repeat_half<0>(scale_pairs[pair][v]);
+                scales[low_sub_block(pair) + kPairDistance][v] = V::template repeat_half<1>(scale_pairs[pair][v]);
+            }
+        }
+    }
+
+    template <int Tokens, class Quants, class Activations>
+    static TW_ALWAYS_INLINE void add_block(U32 (&totals)[Tokens][kVectors], const Scales& scales, Quants& quants,
+                                           const Activations* x) {
+        // Every vector operation counts here, and with both nibbles in one round the low one needs no shift.
+        constexpr unsigned kRound = Quants::kIsPacked ? 2 : 1;
+        TW_KEEP_LOOP for (unsigned round = 0; round < kSubBlocks / kRound; ++round) {
+            TW_UNROLL for (unsigned i = 0; i < kRound; ++i)
+                add_sub_block(totals, scales, quants, x, round * kRound + i);
+        }
+    }
+
+private:
+    template <int Tokens, class Quants, class Activations>
+    static TW_ALWAYS_INLINE void add_sub_block(U32 (&totals)[Tokens][kVectors], const Scales& scales, Quants& quants,
+                                               const Activations* x, unsigned j) {
+        asm volatile("" ::: "memory");  // Reloading the packed words is free; keeping them would spill the dots.
+        U32 dots[Tokens][kVectors] = {};
+        TW_UNROLL for (int word = 0; word < kSubBlockWords; ++word) add_dots<Isa>(dots, quants, x, j, word);
+        TW_UNROLL for (int t = 0; t < Tokens; ++t) {
+            TW_UNROLL for (int v = 0; v < kVectors; ++v) {
+                const U32 factor = V::multiply_pairs(scales[j][v], V::repeat(x[t].steps.steps[j]));
+                totals[t][v] = Isa::add_pair_products(totals[t][v], dots[t][v], factor);
             }
         }
     }
@@ -82,9 +104,16 @@ struct PairedDots {
         V::store(step_pairs, pair_words<Isa>(facts.steps));
     }
 
+    using Scales = U32[kPairs][kVectors];
+
+    static TW_ALWAYS_INLINE void arrange(const Scales& scale_pairs, Scales& scales) {
+        TW_UNROLL for (int i = 0; i < kPairs * kVectors; ++i) scales[i / kVectors][i % kVectors] =
+            scale_pairs[i / kVectors][i % kVectors];
+    }
+
     template <int Tokens, class Quants, class Activations>
-    static TW_ALWAYS_INLINE void add_block(U32 (&totals)[Tokens][kVectors], const U32 (&scale_pairs)[kPairs][kVectors],
-                                           Quants& quants, const Activations* x) {
+    static TW_ALWAYS_INLINE void add_block(U32 (&totals)[Tokens][kVectors], const Scales& scale_pairs, Quants& quants,
+                                           const Activations* x) {
         TW_KEEP_LOOP for (unsigned pair = 0; pair < kPairs; ++pair) {
             U32 low[Tokens][kVectors] = {};
             U32 high[Tokens][kVectors] = {};

@@ -66,7 +66,8 @@ public:
     }
 
     template <class Format>
-    TW_ALWAYS_INLINE void load(const typename Format::Packed* blocks, int sub_blocks, Prefetcher<Isa>& prefetcher) {
+    TW_ALWAYS_INLINE void load(const typename Format::Packed* blocks, int sub_blocks, int /*micro_tiles*/,
+                               Prefetcher<Isa>& prefetcher) {
         source_.template load<Format>(blocks, sub_blocks, prefetcher);
         sub_blocks_ = sub_blocks;
     }

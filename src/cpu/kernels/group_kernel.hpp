@@ -26,7 +26,8 @@ public:
     }
 
     template <class Format>
-    TW_ALWAYS_INLINE void load(const typename Format::Packed* blocks, int sub_blocks, Prefetcher<Isa>& prefetcher) {
+    TW_ALWAYS_INLINE void load(const typename Format::Packed* blocks, int sub_blocks, int /*micro_tiles*/,
+                               Prefetcher<Isa>& prefetcher) {
         block_.template decode<Format>(blocks, sub_blocks, prefetcher);
     }
 

@@ -1,5 +1,4 @@
-// Weights times int8 activations. With the weights of formats/q4_k.hpp and the activations of rounding.hpp, a block
-// adds
+// Q4_K weights times int8 activations. In the terms of formats/q4_k.hpp and rounding.hpp, a block adds
 //
 //     unit * (d * sum_j(scale[j] * step[j] * dot(q_j, x_j))  -  dmin * sum_j(min[j] * step[j] * sum(x_j)))
 //
@@ -28,18 +27,22 @@ public:
     }
 
     template <class>
-    TW_ALWAYS_INLINE void load(const Packed* block, int /*sub_blocks*/, Prefetcher<Isa>& /*prefetcher*/) {
+    TW_ALWAYS_INLINE void load(const Packed* block, int /*sub_blocks*/, int micro_tiles,
+                               Prefetcher<Isa>& /*prefetcher*/) {
         Format::decode_scales(*block, scales_);
         TW_UNROLL for (F32& dmin : scales_.dmin) dmin *= -kSumUnit;
+        Dots::arrange(scales_.scale_pairs, arranged_scales_);
         packed_ = block;
+        source_ = micro_tiles == 1 ? Source::kPacked : Source::kUnpacking;
     }
 
     /// Adds the block's share to sums[0..Tokens).
     template <int Tokens>
     TW_ALWAYS_INLINE void add(const Activations* x, F32 (*sums)[kVectors], Prefetcher<Isa>& prefetcher) {
-        if (packed_ == nullptr) return add_from<Tokens, Source::kUnpacked>(x, sums, prefetcher);
-        add_from<Tokens, Source::kPacked>(x, sums, prefetcher);
-        packed_ = nullptr;
+        if (source_ == Source::kUnpacked) return add_from<Tokens, Source::kUnpacked>(x, sums, prefetcher);
+        if (source_ == Source::kPacked) return add_from<Tokens, Source::kPacked>(x, sums, prefetcher);
+        add_from<Tokens, Source::kUnpacking>(x, sums, prefetcher);
+        source_ = Source::kUnpacked;
     }
 
 private:
@@ -49,22 +52,24 @@ private:
 
     using Unpacked = U32[kSubBlocks][kSubBlockWords][kVectors];
 
-    /// The first micro tile unpacks the quants to a byte each, and leaves them in the L1 cache for the others.
-    enum class Source { kPacked, kUnpacked };
+    /// The first micro tile unpacks the quants to a byte each. If others follow, it leaves those in the L1 cache.
+    enum class Source { kPacked, kUnpacking, kUnpacked };
 
     template <Source From>
     struct Quants {
+        static constexpr bool kIsPacked = From != Source::kUnpacked;
         const Packed* packed;
         Unpacked& unpacked;
         Prefetcher<Isa> prefetcher;
 
         TW_ALWAYS_INLINE U32 get(unsigned j, int word, int v) {
             if constexpr (From == Source::kUnpacked) return unpacked[j][word][v];
+            if constexpr (From == Source::kPacked) return Format::quants(*packed, j, word, v);
             return unpacked[j][word][v] = Format::quants(*packed, j, word, v);
         }
 
         TW_ALWAYS_INLINE void prefetch(int word) {
-            prefetcher.template spread<From == Source::kPacked ? kFirstTicks : kLaterTicks, kSubBlockWords>(word);
+            prefetcher.template spread<kIsPacked ? kFirstTicks : kLaterTicks, kSubBlockWords>(word);
         }
     };
 
@@ -72,7 +77,7 @@ private:
     [[gnu::noinline]] void add_from(const Activations* x, F32 (*sums)[kVectors], Prefetcher<Isa>& prefetcher) {
         Quants<From> quants{packed_, unpacked_, prefetcher};
         U32 totals[Tokens][kVectors] = {};
-        Dots::add_block(totals, scales_.scale_pairs, quants, x);
+        Dots::add_block(totals, arranged_scales_, quants, x);
         prefetcher = quants.prefetcher;
         TW_UNROLL for (int t = 0; t < Tokens; ++t) {
             TW_UNROLL for (int v = 0; v < kVectors; ++v) {
@@ -89,8 +94,10 @@ private:
     }
 
     typename Format::Scales scales_;
+    typename Dots::Scales arranged_scales_;
     Unpacked unpacked_;
-    const Packed* packed_;  ///< Null once it has been unpacked.
+    const Packed* packed_;
+    Source source_;
 };
 
 }  // namespace tw::cpu

@@ -69,7 +69,8 @@ private:
         for (int64_t b = task.blocks.first; b < task.blocks.end; ++b) {
             Prefetcher<Isa> prefetcher{reader.ahead_of(b), prefetch_step};
             const auto depth = static_cast<int>(lesser<int64_t>(kBlockDepth, weights.k - b * kBlockDepth));
-            micro.template load<Format>(reader.block(b, prefetcher), ceil_div(depth, kSubBlockDepth), prefetcher);
+            micro.template load<Format>(reader.block(b, prefetcher), ceil_div(depth, kSubBlockDepth), micro_tiles,
+                                        prefetcher);
             const Activations* block = reinterpret_cast<const Activations*>(x.data) + b * x.tokens + tokens.first;
             for (int tile = 0, token = 0; tile < micro_tiles; ++tile) {
                 const int size = small_size + (tile < larger_tiles ? 1 : 0);

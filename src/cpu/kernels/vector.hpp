@@ -62,6 +62,12 @@ struct Simd {
     /// The low (0) or high (1) 16 bits of each lane.
     static TW_ALWAYS_INLINE U32 half(U32 pairs, unsigned which) { return (pairs >> (16 * which)) & 0xFFFF; }
 
+    /// That half of each lane, in both of its halves.
+    template <int Which>
+    static TW_ALWAYS_INLINE U32 repeat_half(U32 pairs) {
+        return (U32)shuffle<half_of_lane<Which>>((U16)pairs, (U16)pairs);
+    }
+
     /// To the nearest integer, ties to even, for magnitudes below 2^22: the addition pushes the fraction out.
     static TW_ALWAYS_INLINE I32 round_product(F32 a, F32 b) {
         constexpr float kMagic = 0x1.8p23F;
@@ -139,6 +145,11 @@ private:
     template <int Group, int Half>
     static constexpr int interleaved(int lane) {
         return lane % 2 * (kLanes / 4 * Group) + lane / Group * Group + (Half * Group + lane % Group) / 2;
+    }
+
+    template <int Which>
+    static constexpr int half_of_lane(int lane) {
+        return lane / 2 * 2 + Which;
     }
 
     template <int First>
