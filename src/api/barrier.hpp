@@ -48,7 +48,7 @@ template <class A, class B>
 void require_disjoint(std::span<A> a, std::span<B> b, const char* message) {
     const auto first = reinterpret_cast<uintptr_t>(a.data());
     const auto second = reinterpret_cast<uintptr_t>(b.data());
-    require(first - second >= b.size_bytes() && second - first >= a.size_bytes(), message);
+    require(a.empty() || b.empty() || (first - second >= b.size_bytes() && second - first >= a.size_bytes()), message);
 }
 
 [[noreturn]] inline void unknown_key(int32_t key, const char* enumeration) {

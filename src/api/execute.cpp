@@ -26,8 +26,8 @@ void require_match(const tw_plan& plan, const tw_executor& executor) {
             actual.units, " units)");
 }
 
-NamedBytes named(const void* data, size_t length, int64_t needed, const char* name) {
-    return {buffer(static_cast<const std::byte*>(data), length, needed, name), name};
+std::span<const std::byte> bytes(const void* data, size_t length, int64_t needed, const char* name) {
+    return buffer(static_cast<const std::byte*>(data), length, needed, name);
 }
 
 struct Lengths {
@@ -40,15 +40,15 @@ void execute(const tw_plan& plan, const tw_executor& executor, const Operands& o
     require_match(plan, executor);
     const Problem& problem = plan.plan.problem;
     if (problem.m == 0) return;
-    const NamedBytes x = named(operands.x, lengths.x, x_bytes(problem), "x");
-    const NamedBytes y = named(operands.y, lengths.y, y_bytes(problem), "y");
-    const NamedBytes workspace =
-        named(operands.workspace, lengths.workspace, static_cast<int64_t>(plan.plan.workspace_bytes), "workspace");
-    require_aligned(x, problem.x_type);
-    require_aligned(y, problem.y_type);
-    require_apart(x, y);
-    require_apart(x, workspace);
-    require_apart(y, workspace);
+    const auto x = bytes(operands.x, lengths.x, x_bytes(problem), "x");
+    const auto y = bytes(operands.y, lengths.y, y_bytes(problem), "y");
+    const auto workspace =
+        bytes(operands.workspace, lengths.workspace, static_cast<int64_t>(plan.plan.workspace_bytes), "workspace");
+    require_aligned(operands.x, problem.x_type, "x");
+    require_aligned(operands.y, problem.y_type, "y");
+    require_disjoint(x, y, "x and y overlap");
+    require_disjoint(x, workspace, "x and workspace overlap");
+    require_disjoint(y, workspace, "y and workspace overlap");
     executor.weights->execute(plan.plan, operands);
 }
 

@@ -45,12 +45,12 @@ tw_status tw_matmul(const tw_executor* executor, int64_t m, const float* x, size
         const tw_executor& self = deref(executor, "executor");
         const tw_plan_options defaults;
         const Problem problem = describe_problem(self.description, self.flags, m, defaults);
-        const NamedBytes input{std::as_bytes(buffer(x, x_count, m * problem.weights.k, "x")), "x"};
-        const NamedBytes output{std::as_bytes(buffer(y, y_count, m * problem.weights.n, "y")), "y"};
+        const auto input = buffer(x, x_count, m * problem.weights.k, "x");
+        const auto output = buffer(y, y_count, m * problem.weights.n, "y");
         if (m == 0) return;
-        require_aligned(input, TW_TYPE_F32);
-        require_aligned(output, TW_TYPE_F32);
-        require_apart(input, output);
+        require_aligned(x, TW_TYPE_F32, "x");
+        require_aligned(y, TW_TYPE_F32, "y");
+        require_disjoint(input, output, "x and y overlap");
         self.weights->execute_on_host(self.device->plan(problem, defaults.choices), x, y);
     });
 }

@@ -17,10 +17,6 @@ int64_t checked_stride(int64_t given, int64_t rows, int64_t columns, const char*
     return stride;
 }
 
-uintptr_t address(const NamedBytes& buffer) {
-    return reinterpret_cast<uintptr_t>(buffer.bytes.data());
-}
-
 }  // namespace
 
 WeightsDescription describe_weights(int32_t format, int64_t n, int64_t k, uint32_t flags) {
@@ -51,15 +47,10 @@ int64_t y_bytes(const Problem& problem) {
     return extent_bytes(problem.m, problem.y_stride, problem.weights.n, problem.y_type);
 }
 
-void require_aligned(const NamedBytes& buffer, tw_type type) {
-    if (address(buffer) % type_bytes(type) != 0) {
-        fail(TW_ERR_ALIGNMENT, buffer.name, " is not aligned to its elements of ", type_bytes(type), " bytes");
+void require_aligned(const void* data, tw_type type, const char* name) {
+    if (reinterpret_cast<uintptr_t>(data) % type_bytes(type) != 0) {
+        fail(TW_ERR_ALIGNMENT, name, " is not aligned to its elements of ", type_bytes(type), " bytes");
     }
-}
-
-void require_apart(const NamedBytes& a, const NamedBytes& b) {
-    const bool overlap = address(a) < address(b) + b.bytes.size() && address(b) < address(a) + a.bytes.size();
-    require(!overlap || a.bytes.empty() || b.bytes.empty(), a.name, " and ", b.name, " overlap");
 }
 
 }  // namespace tw::api

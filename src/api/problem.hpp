@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 
 #include "api/handles.hpp"
 
@@ -17,12 +16,7 @@ Problem describe_problem(const WeightsDescription& weights, uint32_t flags, int6
 int64_t x_bytes(const Problem& problem);
 int64_t y_bytes(const Problem& problem);
 
-struct NamedBytes {
-    std::span<const std::byte> bytes;
-    const char* name;
-};
-
-void require_aligned(const NamedBytes& buffer, tw_type type);
-void require_apart(const NamedBytes& a, const NamedBytes& b);
+/// Checks what the buffer's length does not: that it is aligned to its elements.
+void require_aligned(const void* data, tw_type type, const char* name);
 
 }  // namespace tw::api
