@@ -3,7 +3,6 @@
 
 #include <bit>
 #include <cstdint>
-#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -14,10 +13,11 @@ namespace tw::gguf {
 
 static_assert(std::endian::native == std::endian::little);
 
+/// Fewer bytes than a T has are extended with zeros.
 template <class T>
-T load(const char* bytes) {
-    T value;
-    std::memcpy(&value, bytes, sizeof value);
+T load(std::string_view bytes) {
+    T value{};
+    bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
 }
 
@@ -46,14 +46,14 @@ public:
 
     std::string_view take(uint64_t count, uint64_t item_bytes, const char* what) {
         expect(count, item_bytes, what);
-        const std::string_view taken(bytes_.data() + position_, count * item_bytes);
+        const std::string_view taken = bytes_.substr(position_, count * item_bytes);
         position_ += taken.size();
         return taken;
     }
 
     template <class T>
     T read(const char* what) {
-        return load<T>(take(1, sizeof(T), what).data());
+        return load<T>(take(1, sizeof(T), what));
     }
 
     std::string_view read_string(const char* what) { return take(read<uint64_t>(what), 1, what); }

@@ -66,15 +66,9 @@ void skip_values(Cursor& cursor, uint32_t type, uint64_t count, int depth) {
          kValueTypes[entry.type].name, ", not ", wanted);
 }
 
-uint64_t zero_extended(std::string_view bytes) {
-    uint64_t value = 0;
-    std::memcpy(&value, bytes.data(), bytes.size());
-    return value;
-}
-
 int64_t sign_extended(std::string_view bytes) {
     const size_t spare_bits = 8 * (sizeof(int64_t) - bytes.size());
-    return static_cast<int64_t>(zero_extended(bytes) << spare_bits) >> spare_bits;
+    return static_cast<int64_t>(load<uint64_t>(bytes) << spare_bits) >> spare_bits;
 }
 
 }  // namespace
@@ -112,7 +106,7 @@ int64_t Entry::integer(int64_t element) const {
     if (!holds_integers() && type != TW_GGUF_BOOL) wrong_type(*this, "integers");
     const std::string_view bytes = number_bytes(element);
     if (kValueTypes[type].kind == Kind::kSigned) return sign_extended(bytes);
-    const uint64_t value = zero_extended(bytes);
+    const uint64_t value = load<uint64_t>(bytes);
     if (type == TW_GGUF_BOOL) return value != 0 ? 1 : 0;
     if (!std::in_range<int64_t>(value)) {
         fail(TW_ERR_OVERFLOW, "metadata entry \"", name, "\" holds ", value, ", which does not fit an int64_t");
@@ -123,9 +117,9 @@ int64_t Entry::integer(int64_t element) const {
 double Entry::real(int64_t element) const {
     const std::string_view bytes = number_bytes(element);
     switch (type) {
-        case TW_GGUF_F32: return load<float>(bytes.data());
-        case TW_GGUF_F64: return load<double>(bytes.data());
-        case TW_GGUF_U64: return static_cast<double>(zero_extended(bytes));
+        case TW_GGUF_F32: return load<float>(bytes);
+        case TW_GGUF_F64: return load<double>(bytes);
+        case TW_GGUF_U64: return static_cast<double>(load<uint64_t>(bytes));
         default: return static_cast<double>(integer(element));
     }
 }

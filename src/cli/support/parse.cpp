@@ -10,9 +10,8 @@ namespace tw::cli {
 
 std::optional<int64_t> parse_integer(std::string_view text) {
     int64_t value = 0;
-    const char* const end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, value);
-    if (error != std::errc() || stop != end) return std::nullopt;
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || stop != text.data() + text.size()) return std::nullopt;
     return value;
 }
 
