@@ -57,11 +57,14 @@ Source quantised(std::string name, const Array& floats) {
     return source;
 }
 
+/// Q4_K comes first, or many models would give a table of positions in F32.
 int64_t first_runnable(const Gguf& gguf, const Context& context) {
     const std::vector<int32_t> runnable = runnable_formats(context);
-    for (int64_t tensor = 0; tensor < call(tw_gguf_get, gguf, TW_GGUF_TENSORS); ++tensor) {
-        const bool is_matrix = call(tw_gguf_tensor_get, gguf, tensor, TW_GGUF_TENSOR_RANK) > 1;
-        if (is_matrix && is_runnable(gguf, tensor, runnable)) return tensor;
+    for (const std::vector<int32_t>& formats : {std::vector<int32_t>{TW_FORMAT_Q4_K}, runnable}) {
+        for (int64_t tensor = 0; tensor < call(tw_gguf_get, gguf, TW_GGUF_TENSORS); ++tensor) {
+            const bool is_matrix = call(tw_gguf_tensor_get, gguf, tensor, TW_GGUF_TENSOR_RANK) > 1;
+            if (is_matrix && is_runnable(gguf, tensor, formats)) return tensor;
+        }
     }
     throw Failure("the model has no matrix in a format that this device runs: " + format_names(runnable));
 }
@@ -164,7 +167,8 @@ void add_matmul_command(CLI::App& app) {
         "tilewright matmul model.gguf blk.0.ffn_up.weight --input x.npy --output y.npy --check", run_matmul);
     auto* file =
         parser.add_option("file", options.file, "A GGUF model, or a .npy file of [n, k] floats to quantise to Q4_K");
-    parser.add_option("name,--tensor", options.tensor, "The model's tensor (default: the first matrix that can run)");
+    parser.add_option("name,--tensor", options.tensor,
+                      "The model's tensor (default: a matrix that can run, Q4_K if any)");
     parser.add_option("--expert", options.expert, "The matrix of a tensor that has several (default: 0)")
         ->transform(whole_number(0));
     parser.add_option("--random", options.random_shape, "Instead of a file, random weights quantised to Q4_K")
