@@ -28,30 +28,19 @@ int32_t steady_team_size(int32_t wanted) {
     return size;
 }
 
-/// Supplies the job's threads from `first` on. OpenMP may grant fewer, which only leaves the others more to do.
-void work_in_region(Job& job, int32_t first) {
-#pragma omp parallel num_threads(steady_team_size(job.threads() - first))
-    {
-        const int32_t thread = first + omp_get_thread_num();
-        if (thread < job.threads()) job.work(thread);
-    }
-}
+using Clock = std::chrono::steady_clock;
 
-/// Waits without sleeping, since a wake-up costs more than a small product. Gives way to any thread that has work.
-template <class Condition>
-bool spin_until(const Condition& condition, std::chrono::microseconds limit) {
-    const auto deadline = std::chrono::steady_clock::now() + limit;
-    while (!condition()) {
-        if (std::chrono::steady_clock::now() > deadline) return false;
-        std::this_thread::yield();
-    }
-    return true;
+/// Calls work(0) ... work(threads - 1) in parallel. OpenMP may grant fewer, which only leaves the others more to do.
+template <class Work>
+void in_region(int32_t threads, const Work& work) {
+#pragma omp parallel num_threads(steady_team_size(threads))
+    if (const int32_t thread = omp_get_thread_num(); thread < threads) work(thread);
 }
 
 }  // namespace
 
 /// A thread that lends one OpenMP team to the jobs of many callers, oldest first. A caller works on its own job
-/// meanwhile, so it never waits for the team to arrive.
+/// meanwhile, and then waits only for the threads that really took part, never for one that has yet to arrive.
 class Relay {
 public:
     Relay() : thread_([this] { serve(); }) {}
@@ -81,12 +70,11 @@ public:
         job.work(0);
 
         std::unique_lock lock(mutex_);
-        if (!request.is_taken) return unlink(request);
+        if (request.region == 0) return unlink(request);
+        Job* own = &job;
+        open_job_.compare_exchange_strong(own, nullptr);
         lock.unlock();
-        const auto is_done = [&] { return request.is_done.load(std::memory_order_acquire); };
-        if (spin_until(is_done, kSpin)) return;
-        lock.lock();
-        finished_.wait(lock, is_done);
+        while (helpers_ != 0 && finished_region_ < request.region) std::this_thread::yield();
     }
 
 private:
@@ -96,8 +84,7 @@ private:
     struct Request {
         Job* job;
         Request* next = nullptr;
-        bool is_taken = false;
-        std::atomic<bool> is_done{false};
+        uint64_t region = 0;  ///< Its number, once the relay has taken the job.
     };
 
     Request** link_to(const Request* request) {
@@ -111,36 +98,40 @@ private:
         --waiting_;
     }
 
-    /// Null once the relay is stopping.
-    Request* take() {
-        spin_until([&] { return waiting_.load(std::memory_order_relaxed) > 0; }, kSpin);
+    /// Opens the oldest job, and returns how many helpers it wants: 0 once the relay is stopping.
+    int32_t open_next(uint64_t region) {
+        // Waking a sleeper costs more than a small product. Yielding gives way to any thread that has work.
+        for (const auto end = Clock::now() + kSpin; waiting_ == 0 && Clock::now() < end;) std::this_thread::yield();
         std::unique_lock lock(mutex_);
         arrived_.wait(lock, [&] { return stopping_ || queue_ != nullptr; });
-        Request* request = queue_;
-        if (request != nullptr) {
-            request->is_taken = true;
-            unlink(*request);
-        }
-        return request;
+        if (queue_ == nullptr) return 0;
+        Request& request = *queue_;
+        unlink(request);
+        request.region = region;
+        open_job_ = request.job;
+        return request.job->threads() - 1;
     }
 
     void serve() {
-        while (Request* request = take()) {
-            work_in_region(*request->job, 1);
-            {
-                const std::lock_guard lock(mutex_);
-                request->is_done.store(true, std::memory_order_release);
-            }
-            finished_.notify_all();
+        for (uint64_t region = 1; const int32_t wanted = open_next(region); ++region) {
+            in_region(wanted, [&](int32_t helper) {
+                // Counted before it looks, so that a caller who has closed its job and sees no helper may leave.
+                ++helpers_;
+                if (Job* job = open_job_) job->work(1 + helper);
+                --helpers_;
+            });
+            finished_region_ = region;
         }
     }
 
     const int born_at_ = fork_depth.load();
     std::mutex mutex_;
     std::condition_variable arrived_;
-    std::condition_variable finished_;
     Request* queue_ = nullptr;
     std::atomic<int32_t> waiting_{0};
+    std::atomic<Job*> open_job_{nullptr};
+    std::atomic<int32_t> helpers_{0};
+    std::atomic<uint64_t> finished_region_{0};
     bool stopping_ = false;
     std::thread thread_;
 };
@@ -171,10 +162,28 @@ Relay* Team::relay() noexcept {
     }
 }
 
+void Team::run_in_own_region(Job& job) {
+    // A region waits for each of its threads to get a core, twice. On a busy machine that takes whole time slices.
+    constexpr std::chrono::milliseconds kStall{2};
+    constexpr int32_t kJobsAfterAStall = 1024;
+    const Clock::time_point start = Clock::now();
+    Clock::duration worked{};
+    in_region(job.threads(), [&](int32_t thread) {
+        if (thread != 0) return job.work(thread);
+        const Clock::time_point arrived = Clock::now();
+        job.work(0);
+        worked = Clock::now() - arrived;
+    });
+    if (Clock::now() - start > 2 * worked + kStall) jobs_to_relay_ = kJobsAfterAStall;
+}
+
 void Team::run(Job& job) {
     // Inside the caller's own parallel region the other cores are taken.
     if (omp_in_parallel() != 0) return job.work(0);
-    if (fork_depth.load() == 0 && has_one_caller()) return work_in_region(job, 0);
+    if (fork_depth.load() == 0 && has_one_caller()) {
+        if (jobs_to_relay_ == 0) return run_in_own_region(job);
+        --jobs_to_relay_;
+    }
     if (Relay* helpers = relay()) return helpers->run(job);
     job.work(0);
 }

@@ -12,8 +12,9 @@ namespace tw::cpu {
 class Relay;
 
 /// While one thread makes all the calls, it opens the parallel regions itself, and so shares its OpenMP team with any
-/// other OpenMP code that it runs. But libgomp keeps a team for every thread that ever opened a region, and that team
-/// hangs in a forked child. So after a second caller or a fork, a thread of the context's own opens them instead.
+/// other OpenMP code that it runs. But libgomp keeps a team for every thread that ever opened a region, that team hangs
+/// in a forked child, and a region waits for threads that have lost their cores. So after a second caller or a fork,
+/// and for a while after such a stall, a thread of the context's own opens the regions instead.
 class Team {
 public:
     Team() = default;
@@ -34,11 +35,13 @@ public:
 
 private:
     void run(Job& job);
+    void run_in_own_region(Job& job);
     bool has_one_caller();
     Relay* relay() noexcept;
 
     std::atomic<std::thread::id> first_caller_{};
     std::atomic<bool> has_many_callers_{false};
+    int32_t jobs_to_relay_ = 0;  ///< Only the first caller touches it.
     std::atomic<Relay*> relay_{nullptr};
 };
 
