@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "api/barrier.hpp"
 #include "api/problem.hpp"
 #include "formats/table.hpp"
@@ -69,11 +67,11 @@ tw_status tw_execute_traced(const tw_plan* plan, const tw_executor* executor, co
         const tw_plan& self = deref(plan, "plan");
         if (self.device->description().is_gpu) fail(TW_ERR_UNSUPPORTED, "only a run on the CPU can be traced");
         const int64_t rows = table_rows(self.plan.schedule);
-        auto next = buffer(table, table_count, rows * kScheduleTableColumns, "table").begin();
+        buffer(table, table_count, rows * kScheduleTableColumns, "table");
         Trace trace(rows);
         execute(self, deref(executor, "executor"), {x, y, workspace, nullptr, &trace},
                 {x_bytes, y_bytes, workspace_bytes});
         if (!trace.is_exactly_full()) fail(TW_ERR_INTERNAL, "the run did not have the schedule's ", rows, " segments");
-        for (const Trace::Row& row : trace.sorted()) next = std::copy(row.begin(), row.end(), next);
+        trace.write(table);
     });
 }
