@@ -23,6 +23,7 @@ set(warnings -Wall -Wextra -Wshadow $<$<BOOL:${TILEWRIGHT_WERROR}>:-Werror>)
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${warnings}>")
 
 include(cmake/library.cmake)
+include(cmake/cuda.cmake)
 if(TILEWRIGHT_CLI)
     include(cmake/cli.cmake)
 endif()

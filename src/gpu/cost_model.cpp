@@ -1,0 +1,150 @@
+// The constants were fitted to the times of some thousands of plans on an H100. Cycles and shares of memory's speed
+// carry over to other cards, roughly; only the order of the estimates matters.
+#include "gpu/cost_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tw::gpu {
+namespace {
+
+// Cycles of a multiprocessor.
+constexpr double kSmallUnitCycles = 180;
+constexpr double kSmallXByteCycles = 0.025;
+constexpr double kWarpgroupUnitCycles = 170;
+constexpr double kTiledUnitCycles = 170;
+constexpr double kExactUnitCycles = 2000;
+constexpr double kSegmentCycles = 1300;
+constexpr double kSmallSegmentCycles = 1900;
+constexpr double kStoredByteCycles = 0.12;
+
+// Factors on those. Decoding waits on its own results, so twice the warps get through it faster.
+constexpr double kDoubledWarps = 0.81;
+constexpr double kWarpgroupTensorSlack = 1.24;
+constexpr double kAtomTensorSlack = 2.7;
+// Workers that cross tiles are at different depths, and share less in L2.
+constexpr double kCrossingStalls = 0.06;
+constexpr double kShallowRingStalls = 0.024;
+// A card at its power limit runs faster with some multiprocessors idle, which narrows the gain of balancing.
+constexpr double kPowerShare = 0.28;
+
+// Seconds. A gap is the time for which memory idles around a launch.
+constexpr double kLaunch = 0.33e-6;
+constexpr double kStaging = 1e-6;
+constexpr double kFixUp = 1e-6;
+constexpr double kFixUpRound = 0.46e-6;
+constexpr double kFixUpPeer = 0.036e-6;
+constexpr double kOverlappedGap = 0.081e-6;
+constexpr double kShallowRingGap = 1.6e-6;
+constexpr double kCrossingGap = 2.9e-6;
+constexpr double kColdGap = 2.2e-6;
+constexpr double kGapShareOfHelpers = 0.94;
+
+// Relative to memory's nominal speed.
+constexpr double kStreamingSpeed = 0.86;
+constexpr double kStagingSpeed = 1.21;
+constexpr double kFixUpSpeed = 2.1;
+
+// Orders of overlapped().
+constexpr double kDecodeOverlap = 2;
+constexpr double kMemoryOverlap = 6.9;
+
+constexpr int kHungriestTokens = 256;
+
+double real(int64_t count) {
+    return static_cast<double>(count);
+}
+
+/// The longer of two things that run side by side, and more where they are close: a norm of the given order.
+double overlapped(double a, double b, double order) {
+    return std::pow(std::pow(a, order) + std::pow(b, order), 1 / order);
+}
+
+bool crosses_tiles(const Schedule& schedule) {
+    return schedule.stream_k_segments() > schedule.stream_k_workers();
+}
+
+bool refills(const Schedule& schedule, const BlockResources& block) {
+    return stage_count(schedule) > block.pipeline.weight_stages;
+}
+
+/// Overlapped launches hide the more the deeper their rings are, and less if workers cross from tile to tile.
+double gap_seconds(const Schedule& schedule, const BlockResources& block) {
+    if (!block.leaves_room || stage_count(schedule) > kMostTimedStages) return kColdGap;
+    const int stages = block.pipeline.weight_stages;
+    return kOverlappedGap + (refills(schedule, block) ? kShallowRingGap / (stages * stages) : 0) +
+           (crosses_tiles(schedule) ? kCrossingGap : 0);
+}
+
+}  // namespace
+
+double Estimate::total() const {
+    return overlapped(multiplying + launches, streaming, kMemoryOverlap);
+}
+
+CostModel::CostModel(const Card& card, const Problem& problem, const KernelShape& shape, const Tile& tile,
+                     int occupancy)
+    : card_(card),
+      problem_(problem),
+      shape_(shape),
+      tile_(tile),
+      step_seconds_(step_seconds(shape.warps * occupancy)) {}
+
+double CostModel::step_seconds(int resident_warps) const {
+    constexpr int kAtomTokens = 8;
+    const double warps = resident_warps > kUsualWarps ? kDoubledWarps : std::sqrt(real(kUsualWarps) / resident_warps);
+    const double tensor =
+        real(kUnitRows * kStepDepth * std::max(shape_.tokens, kAtomTokens)) / card_.multiply_adds_per_cycle;
+    const double strips = real(tile_.n / kUnitRows);
+    double cycles = strips * kExactUnitCycles * warps;
+    if (shape_.family == Family::kSmall) {
+        cycles = strips * kSmallUnitCycles * warps +
+                 real(tile_.m * kStepDepth * type_bytes(problem_.x_type)) * kSmallXByteCycles;
+    } else if (shape_.family == Family::kTiled) {
+        cycles = strips * overlapped(kTiledUnitCycles * warps, tensor * kAtomTensorSlack, kDecodeOverlap);
+    } else if (shape_.family == Family::kWarpgroup) {
+        cycles = strips * overlapped(kWarpgroupUnitCycles * warps, tensor * kWarpgroupTensorSlack, kDecodeOverlap);
+    }
+    return cycles / card_.clock_hertz;
+}
+
+CostWeights CostModel::weights() const {
+    const double step_cycles = step_seconds_ * card_.clock_hertz;
+    const double tile_bytes = real(std::min(tile_.m, problem_.m) * tile_.n) * sizeof(float);
+    const double start = shape_.family == Family::kSmall ? kSmallSegmentCycles : kSegmentCycles;
+    const double store = tile_bytes * kStoredByteCycles / step_cycles;
+    return {.segment_start = start / step_cycles + store / 2,
+            .partial_write = store / 2,
+            .partial_read = kFixUpPeer / step_seconds_,
+            .lone_step = step_seconds(shape_.warps) / step_seconds_};
+}
+
+double CostModel::staging_seconds() const {
+    if (!stages_x(card_, problem_, shape_.family)) return 0;
+    const double bytes = real(problem_.m * problem_.weights.k) * real(type_bytes(problem_.x_type) + kOperandBytes);
+    return kStaging + bytes / (kStagingSpeed * card_.memory_bytes_per_second);
+}
+
+double CostModel::fix_up_seconds(const Schedule& schedule, const BlockResources& block) const {
+    if (!splits_tiles(schedule)) return 0;
+    const double bytes = real(std::min(tile_.m, problem_.m) * tile_.n) * sizeof(float) * schedule.stream_k_segments();
+    const int64_t rounds = ceil_div(fix_up_rounds(schedule), fix_up_tile_blocks(schedule, block));
+    return kFixUp + real(rounds) * kFixUpRound + bytes / (kFixUpSpeed * card_.memory_bytes_per_second);
+}
+
+Estimate CostModel::estimate(const Schedule& schedule, const BlockResources& block) const {
+    const double busiest = modelled_time(schedule, weights());
+    const double mean = real(schedule.iterations()) / card_.units;
+    const double power_share = kPowerShare * real(tile_.m) / kHungriestTokens;
+    const double shared = crosses_tiles(schedule) ? real(schedule.stream_k_tiles()) / schedule.tiles() : 0;
+    const bool starves =
+        shape_.family == Family::kSmall && block.pipeline.weight_stages <= 2 && refills(schedule, block);
+    const double stalls = shared * kCrossingStalls + (starves ? kShallowRingStalls : 0);
+    const double helpers = staging_seconds() + fix_up_seconds(schedule, block);
+    const double reading = real(packed_bytes(problem_.weights)) / (kStreamingSpeed * card_.memory_bytes_per_second);
+    return {.multiplying = std::lerp(busiest, mean, power_share) * step_seconds_ * (1 + stalls),
+            .launches = kLaunch + helpers,
+            .streaming = reading + gap_seconds(schedule, block) + kGapShareOfHelpers * helpers};
+}
+
+}  // namespace tw::gpu

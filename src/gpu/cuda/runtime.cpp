@@ -1,0 +1,267 @@
+#include "gpu/runtime.hpp"
+
+#include <cudaTypedefs.h>
+#include <cuda_runtime_api.h>
+
+#include <limits>
+
+#include "base/error.hpp"
+#include "gpu/cuda/warpgroup.hpp"
+#include "gpu/entries.hpp"
+
+namespace tw::gpu::runtime {
+namespace {
+
+constexpr int kOldestArchitecture = 75;
+constexpr int kAmpere = 80;
+constexpr int kHopper = 90;
+
+template <class... Parts>
+void check(cudaError_t error, const Parts&... doing) {
+    if (error == cudaSuccess) return;
+    cudaGetLastError();
+    fail(error == cudaErrorMemoryAllocation ? TW_ERR_OUT_OF_MEMORY : TW_ERR_DEVICE, "CUDA failed ", doing..., ": ",
+         cudaGetErrorString(error));
+}
+
+cudaStream_t native(void* stream) {
+    return static_cast<cudaStream_t>(stream);
+}
+
+void require_device(int index) {
+    constexpr int kPerMajor = 1000;
+    int driver = 0;
+    cudaDriverGetVersion(&driver);
+    if (driver == 0) fail(TW_ERR_DEVICE, "the NVIDIA driver is missing: libcuda.so.1 could not be loaded");
+    if (driver / kPerMajor < CUDART_VERSION / kPerMajor) {
+        fail(TW_ERR_DEVICE, "the NVIDIA driver runs CUDA ", driver / kPerMajor, " but the module needs CUDA ",
+             CUDART_VERSION / kPerMajor);
+    }
+    int count = 0;
+    const cudaError_t error = cudaGetDeviceCount(&count);
+    if (error != cudaErrorNoDevice) check(error, "to start");
+    if (index >= count) fail(TW_ERR_DEVICE, "the device cuda:", index, " is missing: the driver sees ", count);
+}
+
+int attribute(cudaDeviceAttr which, int index) {
+    int value = 0;
+    check(cudaDeviceGetAttribute(&value, which, index), "to describe the device");
+    return value;
+}
+
+/// `code` is the architecture that the kernels were compiled for, which may be older than the card.
+Card describe(const cudaDeviceProp& properties, int index, int code) {
+    constexpr double kKilo = 1e3;
+    constexpr double kBytesPerBusBitAndCycle = 2.0 / 8;
+    const bool is_datacentre = properties.minor == 0 && properties.major <= 10;
+    const bool is_hopper = properties.major * 10 + properties.minor == kHopper;
+    return {
+        .units = properties.multiProcessorCount,
+        .lanes = properties.warpSize,
+        .unit_shared_bytes = static_cast<int32_t>(properties.sharedMemPerMultiprocessor),
+        .block_shared_bytes = static_cast<int32_t>(properties.sharedMemPerBlockOptin),
+        .clock_hertz = kKilo * attribute(cudaDevAttrClockRate, index),
+        .memory_bytes_per_second =
+            kKilo * attribute(cudaDevAttrMemoryClockRate, index) * properties.memoryBusWidth * kBytesPerBusBitAndCycle,
+        .multiply_adds_per_cycle = !is_datacentre          ? 512.0
+                                   : properties.major == 8 ? 1024.0
+                                                           : 2048.0,
+        .has_bfloat = code >= kAmpere,
+        .has_warpgroups = is_hopper && code == kHopper && kBuildsWarpgroups,
+        .overlaps_launches = code >= kHopper,
+    };
+}
+
+/// A pool of our own, so that keeping memory between calls changes nothing for the application's allocations.
+std::shared_ptr<void> make_pool(int index) {
+    uint64_t kept_bytes = uint64_t{128} << 20;
+    cudaMemPoolProps properties{};
+    properties.allocType = cudaMemAllocationTypePinned;
+    properties.location = {cudaMemLocationTypeDevice, index};
+    cudaMemPool_t pool = nullptr;
+    check(cudaMemPoolCreate(&pool, &properties), "to make a memory pool");
+    std::shared_ptr<void> owner(pool, cudaMemPoolDestroy);
+    check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes), "to make a memory pool");
+    return owner;
+}
+
+/// X as (depth in a slice, token, slice), so that one copy brings several slices, each swizzled as wgmma reads it.
+CUtensorMap map_of_x(const KernelShape& shape, const Product& product) {
+    constexpr int kFirstVersion = 12000;
+    static const auto encode = [] {
+        void* function = nullptr;
+        check(cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &function, kFirstVersion, cudaEnableDefault),
+              "to find tensor maps");
+        return reinterpret_cast<PFN_cuTensorMapEncodeTiled_v12000>(function);
+    }();
+    const Tile problem = product.schedule.problem();
+    const cuuint64_t sides[] = {kSliceDepth, static_cast<cuuint64_t>(problem.m),
+                                static_cast<cuuint64_t>(problem.k / kSliceDepth)};
+    const cuuint64_t strides[] = {static_cast<cuuint64_t>(product.x.stride * kOperandBytes), kSliceBytes};
+    const cuuint32_t box[] = {kSliceDepth, static_cast<cuuint32_t>(shape.tokens),
+                              static_cast<cuuint32_t>(WarpgroupBudget(shape).x_slices)};
+    const cuuint32_t dense[] = {1, 1, 1};
+    CUtensorMap map;
+    const CUresult result =
+        encode(&map, CU_TENSOR_MAP_DATA_TYPE_UINT16, std::size(sides), const_cast<void*>(product.x.data), sides,
+               strides, box, dense, CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
+               CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+    if (result != CUDA_SUCCESS)
+        fail(TW_ERR_DEVICE, "CUDA failed to describe x: driver error ", static_cast<int>(result));
+    return map;
+}
+
+}  // namespace
+
+Gpu open(int index) {
+    require_device(index);
+    Gpu gpu;
+    gpu.index = index;
+    const Scope scope(gpu);
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, index), "to describe the device");
+    const int architecture = properties.major * 10 + properties.minor;
+    if (architecture < kOldestArchitecture) {
+        fail(TW_ERR_UNSUPPORTED, properties.name, " is sm_", architecture, " but the oldest that works is sm_",
+             kOldestArchitecture);
+    }
+    cudaFuncAttributes kernel{};
+    check(cudaFuncGetAttributes(&kernel, fix_up_entry()), "to load kernels for sm_", architecture);
+
+    gpu.card = describe(properties, index, kernel.ptxVersion);
+    gpu.description = {.device = concat("cuda:", index),
+                       .hardware = properties.name,
+                       .isa = concat("sm_", kernel.ptxVersion),
+                       .is_gpu = true,
+                       .units = gpu.card.units,
+                       .micro_bytes = properties.regsPerMultiprocessor * int64_t{sizeof(uint32_t)},
+                       .midi_bytes = gpu.card.unit_shared_bytes,
+                       .macro_bytes = properties.l2CacheSize};
+    gpu.scratch_pool = make_pool(index);
+    return gpu;
+}
+
+Scope::Scope(const Gpu& gpu) : index_(gpu.index) {
+    check(cudaGetDevice(&previous_), "to find the current device");
+    check(cudaSetDevice(index_), "to select cuda:", index_);
+}
+
+Scope::~Scope() {
+    if (previous_ != index_) cudaSetDevice(previous_);
+}
+
+void* own_stream() {
+    return cudaStreamPerThread;
+}
+
+void synchronise(void* stream) {
+    check(cudaStreamSynchronize(native(stream)), "while running queued work");
+}
+
+Allocation allocate(const Gpu& gpu, size_t bytes, const char* what) {
+    void* address = nullptr;
+    check(cudaMalloc(&address, bytes), "to allocate ", bytes, " bytes on cuda:", gpu.index, " for ", what);
+    return {static_cast<std::byte*>(address), cudaFree};
+}
+
+Allocation allocate_scratch(const Gpu& gpu, size_t bytes, const char* what) {
+    if (bytes == 0) return nullptr;
+    void* address = nullptr;
+    check(cudaMallocFromPoolAsync(&address, bytes, static_cast<cudaMemPool_t>(gpu.scratch_pool.get()),
+                                  cudaStreamPerThread),
+          "to allocate ", bytes, " bytes on cuda:", gpu.index, " for ", what);
+    return {static_cast<std::byte*>(address), [](void* held) { cudaFreeAsync(held, cudaStreamPerThread); }};
+}
+
+bool is_reachable(const void* address) {
+    cudaPointerAttributes attributes{};
+    check(cudaPointerGetAttributes(&attributes, address), "to look up an address");
+    return attributes.devicePointer == address;
+}
+
+void copy(void* to, const void* from, size_t bytes, void* stream) {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, native(stream)), "to copy ", bytes, " bytes");
+}
+
+void fill(void* to, int byte, size_t bytes, void* stream) {
+    check(cudaMemsetAsync(to, byte, bytes, native(stream)), "to fill ", bytes, " bytes");
+}
+
+double time_queued(const std::function<void()>& queue) {
+    constexpr const char* kDoing = "to time a plan";
+    const auto end_capture = [](cudaGraph_t* graph) { return cudaStreamEndCapture(cudaStreamPerThread, graph); };
+    cudaGraph_t graph = nullptr;
+    check(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeThreadLocal), kDoing);
+    try {
+        queue();
+    } catch (...) {
+        if (end_capture(&graph) == cudaSuccess) cudaGraphDestroy(graph);
+        throw;
+    }
+    check(end_capture(&graph), kDoing);
+    const std::shared_ptr<void> graph_owner(graph, cudaGraphDestroy);
+    cudaGraphExec_t runnable = nullptr;
+    check(cudaGraphInstantiate(&runnable, graph, 0), kDoing);
+    const std::shared_ptr<void> runnable_owner(runnable, cudaGraphExecDestroy);
+
+    // The first replay warms up, and keeps the card busy while the second is queued.
+    std::shared_ptr<CUevent_st> marks[2];
+    for (auto& mark : marks) {
+        cudaEvent_t event = nullptr;
+        check(cudaEventCreate(&event), kDoing);
+        mark.reset(event, cudaEventDestroy);
+        check(cudaGraphLaunch(runnable, cudaStreamPerThread), kDoing);
+        check(cudaEventRecord(event, cudaStreamPerThread), kDoing);
+    }
+    synchronise(cudaStreamPerThread);
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, marks[0].get(), marks[1].get()), kDoing);
+    return milliseconds / 1e3;
+}
+
+const void* product_entry(const Gpu& gpu, int32_t format, int variant, tw_type x_type) {
+    if (kKernels[variant].family != Family::kWarpgroup) return portable_entry(format, variant, x_type);
+    if constexpr (kBuildsWarpgroups) {
+        if (gpu.card.has_warpgroups) return warpgroup_entry(format, variant, x_type);
+    }
+    return nullptr;
+}
+
+const void* multiply_limit_entry(const Gpu& gpu) {
+    if constexpr (kBuildsWarpgroups) {
+        if (gpu.card.has_warpgroups) return warpgroup_limit_entry();
+    }
+    return limit_entry(TW_LIMIT_MULTIPLY);
+}
+
+void prepare(const void* kernel, int dynamic_shared_bytes) {
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, dynamic_shared_bytes),
+          "to load a kernel");
+    // Kernels that want different splits of L1 and shared memory cannot share a multiprocessor.
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, cudaSharedmemCarveoutMaxShared),
+          "to load a kernel");
+}
+
+void launch(const Launch& launch, std::initializer_list<const void*> arguments) {
+    if (launch.blocks > std::numeric_limits<int32_t>::max())
+        fail(TW_ERR_OVERFLOW, "a launch of ", launch.blocks, " blocks is too large");
+    cudaLaunchAttribute overlap{};
+    overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    overlap.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t configuration{.gridDim = dim3(launch.blocks),
+                                           .blockDim = dim3(launch.threads),
+                                           .dynamicSmemBytes = static_cast<size_t>(launch.shared_bytes),
+                                           .stream = native(launch.stream),
+                                           .attrs = &overlap,
+                                           .numAttrs = launch.may_overlap ? 1U : 0U};
+    check(cudaLaunchKernelExC(&configuration, launch.kernel, const_cast<void**>(arguments.begin())),
+          "to launch a kernel");
+}
+
+void launch_product(const Launch& product_launch, const KernelShape& shape, const Product& product) {
+    if (shape.family != Family::kWarpgroup) return launch(product_launch, {&product});
+    const CUtensorMap map = map_of_x(shape, product);
+    launch(product_launch, {&product, &map});
+}
+
+}  // namespace tw::gpu::runtime

@@ -1,0 +1,253 @@
+// The product on sm_90: persistent blocks whose warps each have one role.
+//
+//     weights warp  -- bulk copies -->  ring of units   \   two or four warpgroups decode units into registers,
+//     X warp        -- tensor copies -> ring of slices  /   and multiply them by X with wgmma
+//
+// The rings are separate so that weights can run further ahead, and can start before the previous kernel has ended.
+#include "gpu/cuda/warpgroup.hpp"
+#include "gpu/cuda/wgmma.cuh"
+#include "gpu/kernels/codecs.cuh"
+#include "gpu/kernels/idle_work.cuh"
+#include "gpu/kernels/work.cuh"
+
+namespace tw::gpu {
+namespace {
+
+struct RingBarriers {
+    Barrier full[kMaxStages];
+    Barrier empty[kMaxStages];
+};
+
+/// One role's view of a ring.
+template <int StageBytes>
+class Ring {
+public:
+    TW_DEVICE Ring(RingBarriers& barriers, std::byte* bytes, int stages)
+        : barriers_(barriers), bytes_(bytes), stages_(stages) {}
+
+    /// Waits until the next stage is free. `copy(to, barrier)` must bring exactly the stage.
+    template <class Copy>
+    TW_DEVICE void fill(const Copy& copy) {
+        barriers_.empty[cursor_.stage].wait(cursor_.lap ^ 1);
+        barriers_.full[cursor_.stage].arrive_expecting(StageBytes);
+        copy(bytes_ + cursor_.stage * StageBytes, barriers_.full[cursor_.stage]);
+        cursor_.advance(stages_);
+    }
+
+    /// Waits until the next stage is full, and gives its number.
+    TW_DEVICE int take() {
+        const int stage = cursor_.stage;
+        barriers_.full[stage].wait(cursor_.lap);
+        cursor_.advance(stages_);
+        return stage;
+    }
+
+    TW_DEVICE const std::byte* bytes(int stage) const { return bytes_ + stage * StageBytes; }
+
+    /// The stage is free once its barrier has had the arrivals that it was made for.
+    TW_DEVICE void release(int stage) const { barriers_.empty[stage].arrive(); }
+
+private:
+    RingBarriers& barriers_;
+    std::byte* bytes_;
+    int stages_;
+    RingCursor cursor_;
+};
+
+template <class Codec, tw_type Type, KernelShape Shape>
+class Block {
+    using Unit = typename Codec::Unit;
+    using Sums = Atom::Sums[1][Shape.tokens / Atom::kTokens];
+    static constexpr int kXSlices = WarpgroupBudget(Shape).x_slices;
+    static constexpr int kXSliceBytes = Shape.tokens * kSliceBytes;
+    static constexpr int kNoStage = -1;
+
+public:
+    TW_DEVICE Block(const Product& product, RingBarriers& x, RingBarriers& weights)
+        : product_(product),
+          x_(x, aligned_shared(), product.pipeline.x_stages),
+          weights_(weights, aligned_shared() + product.pipeline.x_stages * kXSlices * kXSliceBytes,
+                   product.pipeline.weight_stages) {}
+
+    /// For one thread.
+    TW_DEVICE void fetch_weights() {
+        const uint64_t policy = product_.schedule.tile_rows() == 1 ? read_once_policy() : reread_policy();
+        int pauses = product_.pipeline.weight_stages - 1;
+        for_each_segment(product_.schedule, [&](const Segment& segment, const TileBounds& bounds) {
+#pragma unroll 1
+            for (int step = 0; step < segment.steps; ++step) {
+                hand_over(product_, bounds, segment.steps - step);
+                weights_.fill([&](std::byte* to, Barrier& full) {
+                    const Unit* unit = first_unit<Codec>(product_, segment, bounds, 0) + step;
+#pragma unroll 1
+                    for (int strip = 0; strip < Shape.warps; ++strip) {
+                        bulk_copy(to + strip * sizeof(Unit), unit, sizeof(Unit), full, policy);
+                        if (strip + 1 < bounds.strips()) unit += product_.schedule.steps_per_tile();
+                    }
+                });
+                if (pauses > 0) {
+                    --pauses;
+                    pause(product_.pipeline.pause_nanoseconds);
+                }
+            }
+        });
+    }
+
+    /// For one thread. Tokens past the matrix arrive as zeros.
+    TW_DEVICE void fetch_x(const CUtensorMap& map) {
+        prefetch_tensor_map(&map);
+        for_each_segment(product_.schedule, [&](const Segment& segment, const TileBounds& bounds) {
+            wait_for_previous_kernel();
+            const int end = (segment.first_step + segment.steps) * kStepSlices;
+#pragma unroll 1
+            for (int slice = segment.first_step * kStepSlices; slice < end; slice += kXSlices) {
+                hand_over(product_, bounds, (end - slice) / kStepSlices - product_.pipeline.weight_stages);
+                x_.fill([&](std::byte* to, Barrier& full) { tensor_copy(to, &map, bounds.first_token, slice, full); });
+            }
+        });
+    }
+
+    /// Its stores follow the previous kernel, because the X that they depend on does.
+    TW_DEVICE void multiply(int warp) {
+        for_each_segment(product_.schedule, [&](const Segment& segment, const TileBounds& bounds) {
+            Sums sums = {};
+            int x_stage = kNoStage;
+            pin(sums);
+            const int hand_over_at = lead_stages(product_, bounds) + product_.pipeline.weight_stages;
+#pragma unroll 1
+            for (int left = segment.steps; left > 0; --left) {
+                if (left <= hand_over_at) let_next_kernel_start();
+                multiply_step(sums, x_stage, warp);
+            }
+            wait_for_wgmma<0>();
+            pin(sums);
+            release_x(x_stage);
+            // Opaque, or the tile's bounds and the stores' addresses would be held in registers across the loop.
+            const TileBounds afresh(product_.schedule, product_.schedule.position(opaque(segment.tile)));
+            write_fragments(product_, segment, afresh, sums, warp, opaque(lane_index()));
+        });
+    }
+
+private:
+    static TW_DEVICE std::byte* aligned_shared() {
+        return dynamic_shared() + (-shared_address(dynamic_shared()) % WarpgroupBudget::kSwizzleBytes);
+    }
+
+    /// wgmma reads X for a whole warp, so one lane speaks for it. Each lane releases the weights that it read itself.
+    TW_DEVICE void release_x(int stage) const {
+        if (lane_index() == 0) x_.release(stage);
+    }
+
+    /// One slice's instructions stay in flight while the next is decoded. So a stage of X is released a slice late, and
+    /// `x_stage` carries the last one from step to step.
+    TW_DEVICE void multiply_step(Sums& sums, int& x_stage, int warp) {
+        const int lane = lane_index();
+        const int stage = weights_.take();
+        const Unit& unit = reinterpret_cast<const Unit*>(weights_.bytes(stage))[warp];
+        auto next = Codec::load_slice(unit, 0, lane);
+        const auto scales = Codec::template scales<Type>(Codec::load_header(unit, lane), product_.factors);
+#pragma unroll
+        for (int index = 0; index < kStepSlices; ++index) {
+            const auto slice = next;
+            if (index + 1 < kStepSlices) next = Codec::load_slice(unit, index + 1, lane);
+            Couple a[kSliceCouples];
+#pragma unroll
+            for (int i = 0; i < kSliceCouples; ++i)
+                Codec::template decode<Type>(a[i], slice, index * kSliceCouples + i, scales, lane);
+
+            const bool starts_stage = index % kXSlices == 0;
+            const int previous = x_stage;
+            if (starts_stage) x_stage = x_.take();
+            const uint64_t b =
+                describe_b(shared_address(x_.bytes(x_stage))) + index % kXSlices * kXSliceBytes / kVectorBytes;
+            begin_wgmma_group();
+#pragma unroll
+            for (int i = 0; i < kSliceFragments; ++i) {
+                wgmma<Type>(sums[0], a[i / 2][i % 2], b + i * Atom::kDepth * kOperandBytes / kVectorBytes);
+            }
+            end_wgmma_group();
+            wait_for_wgmma<1>();
+            if (starts_stage && (index > 0 || previous != kNoStage)) release_x(previous);
+        }
+        weights_.release(stage);
+    }
+
+    const Product& product_;
+    Ring<kXSlices * kXSliceBytes> x_;
+    Ring<Shape.warps * sizeof(Unit)> weights_;
+};
+
+template <class Codec, tw_type Type, int Tokens, int Warps, int Registers>
+__global__ void TW_MOST_REGISTERS(Registers)
+    multiply_warpgroups(TW_KERNEL_ARGUMENT Product product, TW_KERNEL_ARGUMENT CUtensorMap x_map) {
+    constexpr KernelShape kShape{Family::kWarpgroup, Tokens, Warps, 1};
+    constexpr int kConsumerRegisters = WarpgroupBudget(kShape).consumer_registers;
+    constexpr int kProducerRegisters = WarpgroupBudget::kProducerRegisters;
+    constexpr bool kRebalances = kConsumerRegisters > Registers;
+
+    __shared__ RingBarriers x_barriers;
+    __shared__ RingBarriers weight_barriers;
+    hand_over_if_untimed(product);
+    if (const int stage = thread_index(); stage < kMaxStages) {
+        x_barriers.full[stage].init(1);
+        x_barriers.empty[stage].init(Warps);
+        weight_barriers.full[stage].init(1);
+        weight_barriers.empty[stage].init(Warps * kLanes);
+        publish_shared();
+    }
+    sync_block();
+
+    Block<Codec, Type, kShape> block(product, x_barriers, weight_barriers);
+    const int warp = warp_index();
+    if (warp < Warps) {
+        if constexpr (kRebalances) asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(kConsumerRegisters));
+        block.multiply(warp);
+    } else {
+        if constexpr (kRebalances) asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(kProducerRegisters));
+        if (warp == Warps) {
+            if (elect_one()) block.fetch_weights();
+        } else if (warp == Warps + 1) {
+            if (elect_one()) block.fetch_x(x_map);
+        }
+    }
+}
+
+/// The twin of repeat_atoms().
+__global__ void __launch_bounds__(kLimitThreads) repeat_wgmma(int rounds, float* sink) {
+    constexpr int kAtoms = kLimitRoundSums / Atom::kC.elements;
+    constexpr int kWords = kAtoms * Atom::kTokens * kSliceBytes / sizeof(uint32_t);
+    __shared__ alignas(WarpgroupBudget::kSwizzleBytes) uint32_t x[kWords];
+    for (int i = thread_index(); i < kWords; i += kLimitThreads) x[i] = busy_operands(i);
+    publish_shared();
+    sync_block();
+    const Atom::A a{busy_operands(1), busy_operands(2), busy_operands(3), busy_operands(4)};
+    Atom::Sums sums[kAtoms] = {};
+    pin(sums);
+    for (int round = 0; round < rounds; ++round) {
+        begin_wgmma_group();
+        wgmma<TW_TYPE_F16>(sums, a, describe_b(shared_address(x)));
+        end_wgmma_group();
+        wait_for_wgmma<0>();
+    }
+    pin(sums);
+    consume(sums[0][0], sink);
+}
+
+}  // namespace
+
+const void* warpgroup_limit_entry() {
+    return entry(repeat_wgmma);
+}
+
+const void* warpgroup_entry(int32_t format, int variant, tw_type x_type) {
+    return with_codec(format, [&]<class Codec>(Codec) {
+        return with_shape<Family::kWarpgroup>(variant, [&]<KernelShape Shape>() {
+            constexpr int kRegisters = WarpgroupBudget(Shape).registers;
+            return entry(x_type == TW_TYPE_F16
+                             ? multiply_warpgroups<Codec, TW_TYPE_F16, Shape.tokens, Shape.warps, kRegisters>
+                             : multiply_warpgroups<Codec, TW_TYPE_BF16, Shape.tokens, Shape.warps, kRegisters>);
+        });
+    });
+}
+
+}  // namespace tw::gpu

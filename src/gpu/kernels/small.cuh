@@ -1,0 +1,167 @@
+// The product for a few tokens, where what matters is to keep memory busy and to finish soon after X arrives.
+//
+// A segment's units are numbered k-step after k-step, and each warp takes an even run of them. A warp works alone: it
+// fetches its units through a ring of its own, and stages each k-step of X once for all strips. The warps meet only at
+// the end, to add their sums in a fixed order.
+//
+// The rings are filled before the wait for the previous kernel, so weights stream in across the gap between launches.
+#pragma once
+
+#include "gpu/kernels/step_loader.cuh"
+#include "gpu/kernels/work.cuh"
+
+namespace tw::gpu {
+
+/// A warp's run of a segment's units.
+struct UnitRun {
+    int step;
+    int strip;
+    int units;
+
+    TW_DEVICE UnitRun(int steps, int strips, unsigned warp, unsigned warps) {
+        const unsigned share = steps * strips / warps;
+        const unsigned longer = steps * strips % warps;
+        const unsigned first = warp * share + lesser(warp, longer);
+        step = static_cast<int>(first / strips);
+        strip = static_cast<int>(first % strips);
+        units = static_cast<int>(share + (warp < longer ? 1 : 0));
+    }
+};
+
+template <class Codec, tw_type Source, int Tokens, int Warps>
+class SmallWarp {
+    static constexpr tw_type kOperand = Source == TW_TYPE_F16 ? TW_TYPE_F16 : TW_TYPE_BF16;
+    using Unit = typename Codec::Unit;
+    using Loader = StepLoader<Source, Tokens>;
+
+public:
+    TW_DEVICE explicit SmallWarp(const Product& product)
+        : product_(product),
+          rows_(static_cast<int>(product.schedule.tile().n)),
+          layout_(sizeof(Unit), product.pipeline.weight_stages, Tokens, rows_),
+          shared_(dynamic_shared() + warp_ * layout_.bytes),
+          copier_(warp_, product.pipeline.weight_stages) {}
+
+    /// Leaves this warp's share of the segment's sums in shared memory.
+    TW_DEVICE void accumulate(const Segment& segment, const TileBounds& bounds) {
+        const int strips = bounds.strips();
+        const int stages = product_.pipeline.weight_stages;
+        const UnitRun run(segment.steps, strips, warp_, Warps);
+
+        const int64_t strip_bytes = product_.schedule.steps_per_tile() * int64_t{sizeof(Unit)};
+        const int64_t to_next_step = int64_t{sizeof(Unit)} - (strips - 1) * strip_bytes;
+        const auto* ahead =
+            reinterpret_cast<const std::byte*>(first_unit<Codec>(product_, segment, bounds, run.strip) + run.step);
+        int ahead_strips = strips - run.strip;
+        int unfetched = run.units;
+        const auto fetch = [&](int stage) {
+            if (unfetched == 0) return copier_.pass();
+            copier_.template start<sizeof(Unit)>(stage, shared_ + stage * sizeof(Unit), ahead);
+            --unfetched;
+            const bool wraps = --ahead_strips == 0;
+            ahead += wraps ? to_next_step : strip_bytes;
+            if (wraps) ahead_strips = strips;
+        };
+        RingCursor filling = cursor_;
+#pragma unroll 1
+        for (int i = 0; i < stages; ++i, filling.advance(stages)) {
+            if (i > 0 && unfetched > 0) pause(product_.pipeline.pause_nanoseconds);
+            fetch(filling.stage);
+        }
+
+        float2* const sums = sums_of(warp_);
+#pragma unroll 1
+        for (int i = lane_; i < Tokens * rows_ / 2; i += kLanes) sums[i] = {0, 0};
+        Loader loader(product_.x, bounds, segment.first_step + run.step, shared_ + layout_.x, lane_);
+
+        wait_for_previous_kernel();
+        if (run.units > 0) loader.prefetch();
+        for (int left = run.units, strip = run.strip; left > 0; strip = 0) {
+            const int end = lesser(strip + left, strips);
+            left -= end - strip;
+            loader.next_step();
+            if (left > 0) loader.prefetch();
+#pragma unroll 1
+            do {
+                hand_over(product_, bounds, unfetched);
+                copier_.wait(cursor_.stage, cursor_.lap);
+                multiply(reinterpret_cast<const Unit*>(shared_)[cursor_.stage], loader, sums + strip * (kUnitRows / 2));
+                sync_warp();
+                fetch(cursor_.stage);
+                cursor_.advance(stages);
+            } while (++strip < end);
+        }
+    }
+
+    /// With all of the block's threads, once every warp has accumulated.
+    TW_DEVICE void reduce(const Segment& segment, const TileBounds& bounds) const {
+#pragma unroll 1
+        for (int token = warp_; token < bounds.tokens; token += Warps) {
+#pragma unroll 1
+            for (int pair = lane_; pair < rows_ / 2; pair += kLanes) {
+                float2 total{0, 0};
+#pragma unroll
+                for (int warp = 0; warp < Warps; ++warp) {
+                    const float2 part = sums_of(warp)[token * (rows_ / 2) + pair];
+                    total = {total.x + part.x, total.y + part.y};
+                }
+                write_sums(product_, segment, bounds,
+                           [&](const auto& store) { store(token, 2 * pair, total.x, total.y); });
+            }
+        }
+    }
+
+private:
+    TW_DEVICE float2* sums_of(int warp) const {
+        return reinterpret_cast<float2*>(dynamic_shared() + warp * layout_.bytes + layout_.sums);
+    }
+
+    TW_DEVICE void multiply(const Unit& unit, const Loader& loader, float2* strip_sums) const {
+        const auto scales = Codec::template scales<kOperand>(Codec::load_header(unit, lane_), product_.factors);
+        Atom::Sums sums = {};
+#pragma unroll
+        for (int index = 0; index < kStepSlices; ++index) {
+            const auto slice = Codec::load_slice(unit, index, lane_);
+#pragma unroll
+            for (int couple = index * kSliceCouples; couple < (index + 1) * kSliceCouples; ++couple) {
+                Couple a;
+                Codec::template decode<kOperand>(a, slice, couple, scales, lane_);
+                loader.template multiply<kOperand>(sums, a, couple);
+            }
+        }
+        for_each_pair(sums, lane_, [&](int token, int row, float low, float high) {
+            if (Tokens < Atom::kTokens && token >= Tokens) return;
+            float2& sum = strip_sums[token * (rows_ / 2) + static_cast<unsigned>(row) / 2];
+            sum = {sum.x + low, sum.y + high};
+        });
+    }
+
+    const Product& product_;
+    int warp_ = warp_index();
+    int lane_ = lane_index();
+    int rows_;
+    SmallLayout layout_;
+    std::byte* shared_;
+    WarpCopier<Warps> copier_;
+    RingCursor cursor_;
+};
+
+/// X is aligned to vectors. Where launches overlap, a block of this one and a block of the next fit together.
+template <class Codec, tw_type Source, int Tokens, int Warps>
+__global__ void __launch_bounds__(Warps* kLanes, kOverlapsLaunches ? 2 : 1)
+    multiply_small(TW_KERNEL_ARGUMENT Product product) {
+    if constexpr (kHasBfloat || Source == TW_TYPE_F16) {
+        hand_over_if_untimed(product);
+        SmallWarp<Codec, Source, Tokens, Warps> warp(product);
+        bool first = true;
+        for_each_segment(product.schedule, [&](const Segment& segment, const TileBounds& bounds) {
+            if (!first) sync_block();
+            first = false;
+            warp.accumulate(segment, bounds);
+            sync_block();
+            warp.reduce(segment, bounds);
+        });
+    }
+}
+
+}  // namespace tw::gpu

@@ -1,0 +1,203 @@
+// A block's work, taken from the schedule, and where its sums go.
+//
+// A segment that covers its tile stores Y. Any other stores f32 partial sums, which a later launch adds in k order. So
+// no block ever waits for another, and the workspace needs no counters and no clearing.
+#pragma once
+
+#include <type_traits>
+
+#include "gpu/arguments.hpp"
+#include "gpu/kernels/fragments.cuh"
+
+namespace tw::gpu {
+
+/// The part of a tile that lies within Y.
+struct TileBounds {
+    int first_token;
+    int first_row;
+    int tokens;
+    int rows;
+    bool is_last = false;  ///< Of all that this block visits.
+
+    TW_DEVICE TileBounds(const Schedule& schedule, TilePosition at)
+        : first_token(at.row * static_cast<int>(schedule.tile().m)),
+          first_row(at.column * static_cast<int>(schedule.tile().n)),
+          tokens(lesser(static_cast<int>(schedule.problem().m) - first_token, static_cast<int>(schedule.tile().m))),
+          rows(lesser(static_cast<int>(schedule.problem().n) - first_row, static_cast<int>(schedule.tile().n))) {}
+
+    TW_DEVICE int strips() const { return static_cast<int>(ceil_div<unsigned>(rows, kUnitRows)); }
+};
+
+/// Calls visit(segment, bounds) for all of this block's segments. A grid smaller than the schedule's is persistent. In
+/// a larger one the extra blocks repeat the work of others; see grid_blocks().
+template <class Visit>
+TW_DEVICE void for_each_segment(const Schedule& schedule, const Visit& visit) {
+    const auto workers = static_cast<unsigned>(schedule.workers());
+    unsigned worker = block_index();
+    while (worker >= workers) worker -= workers;
+    for (; worker < workers; worker += block_count()) {
+        for (Segments rest = schedule.segments(static_cast<int>(worker)); !rest.empty();) {
+            const Segment segment = *rest;
+            TileBounds bounds(schedule, {segment.tile_row, segment.tile_column});
+            bounds.is_last = (++rest).empty() && worker + block_count() >= workers;
+            visit(segment, bounds);
+        }
+    }
+}
+
+TW_DEVICE int lead_stages(const Product& product, const TileBounds& bounds) {
+    return bounds.is_last ? product.pipeline.lead_stages : INT32_MIN;
+}
+
+/// Lets the next kernel start if this block is near enough to its end; see Pipeline. Every warp must come to call it.
+TW_DEVICE void hand_over(const Product& product, const TileBounds& bounds, int unfetched_stages) {
+    if (unfetched_stages <= lead_stages(product, bounds)) let_next_kernel_start();
+}
+
+/// For the top of a kernel that calls hand_over().
+TW_DEVICE void hand_over_if_untimed(const Product& product) {
+    if (product.pipeline.lead_stages == Pipeline::kUntimed) let_next_kernel_start();
+}
+
+/// The segment's first unit of one of the tile's strips. Strips past the matrix repeat its last one.
+template <class Codec>
+TW_DEVICE const typename Codec::Unit* first_unit(const Product& product, const Segment& segment,
+                                                 const TileBounds& bounds, int strip) {
+    const int64_t in_matrix = bounds.first_row / kUnitRows + lesser(strip, bounds.strips() - 1);
+    return reinterpret_cast<const typename Codec::Unit*>(product.weights) +
+           (in_matrix * product.schedule.steps_per_tile() + segment.first_step);
+}
+
+template <tw_type Type>
+using Element = std::conditional_t<Type == TW_TYPE_F32, float, uint16_t>;
+
+enum class Store { kPairs, kSingles, kAtomic };
+
+/// Row-major memory for a tile's sums.
+struct Destination {
+    std::byte* first;
+    int64_t stride;
+    tw_type type;
+    int rows;
+    bool adds;
+
+    static TW_DEVICE Destination in_y(const Results& y, const TileBounds& bounds, bool adds) {
+        const int64_t offset = (bounds.first_token * y.stride + bounds.first_row) * (y.type == TW_TYPE_F32 ? 4 : 2);
+        return {static_cast<std::byte*>(y.data) + offset, y.stride, y.type, bounds.rows, adds};
+    }
+
+    static TW_DEVICE Destination in_slot(const Product& product, int slot, bool adds) {
+        const Tile tile = product.schedule.tile();
+        return {reinterpret_cast<std::byte*>(product.y.partials + slot * tile.m * tile.n), tile.n, TW_TYPE_F32,
+                static_cast<int>(tile.n), adds};
+    }
+
+    static TW_DEVICE Destination of(const Product& product, const Segment& segment, const TileBounds& bounds) {
+        if (segment.slot != kNoSlot) return in_slot(product, segment.slot, false);
+        const bool adds = !segment.covers_whole_tile();
+        if (adds && product.y.type != TW_TYPE_F32) return in_slot(product, segment.tile, true);
+        return in_y(product.y, bounds, adds);
+    }
+
+    /// Calls body(store) once. store(token, row, first, second) takes an even row, and drops what lies past `rows`.
+    /// Choosing here keeps the branches out of the body's unrolled loops.
+    template <class Body>
+    TW_DEVICE void write(const Body& body) const {
+        if (adds) {
+            write_as<TW_TYPE_F32, Store::kAtomic>(body);
+        } else if (type == TW_TYPE_F32) {
+            write_typed<TW_TYPE_F32>(body);
+        } else if (type == TW_TYPE_F16) {
+            write_typed<TW_TYPE_F16>(body);
+        } else {
+            write_typed<TW_TYPE_BF16>(body);
+        }
+    }
+
+private:
+    template <tw_type Type, class Body>
+    TW_DEVICE void write_typed(const Body& body) const {
+        const auto elements = static_cast<int64_t>(reinterpret_cast<uintptr_t>(first) / sizeof(Element<Type>));
+        if (((elements | stride | rows) & 1) == 0) {
+            write_as<Type, Store::kPairs>(body);
+        } else {
+            write_as<Type, Store::kSingles>(body);
+        }
+    }
+
+    template <tw_type Type, Store How, class Body>
+    TW_DEVICE void write_as(const Body& body) const {
+        body([this](int token, int row, float low, float high) {
+            if (row >= rows) return;
+            Element<Type>* to = reinterpret_cast<Element<Type>*>(first) + (token * stride + row);
+            assume_global(to);
+            const bool both = row + 1 < rows;
+            if constexpr (How == Store::kAtomic) {
+                atomicAdd(to, low);
+                if (both) atomicAdd(to + 1, high);
+            } else if constexpr (Type == TW_TYPE_F32 && How == Store::kPairs) {
+                *reinterpret_cast<float2*>(to) = {low, high};
+            } else if constexpr (Type == TW_TYPE_F32) {
+                to[0] = low;
+                if (both) to[1] = high;
+            } else if constexpr (How == Store::kPairs) {
+                *reinterpret_cast<uint32_t*>(to) = round_pair<Type>(low, high);
+            } else {
+                const uint32_t pair = round_pair<Type>(low, high);
+                to[0] = static_cast<uint16_t>(pair);
+                if (both) to[1] = static_cast<uint16_t>(pair >> 16);
+            }
+        });
+    }
+};
+
+/// Calls body(store) once, where store(token, row, first, second) takes a kernel's raw sums anywhere in its tile.
+template <class Body>
+TW_DEVICE void write_sums(const Product& product, const Segment& segment, const TileBounds& bounds, const Body& body) {
+    Destination::of(product, segment, bounds).write([&](const auto& store) {
+        body([&](int token, int row, float low, float high) {
+            if (token >= bounds.tokens) return;
+            low *= product.y.factor;
+            high *= product.y.factor;
+            if (!kHasBfloat && product.y.token_factors != nullptr) {
+                const float factor = product.y.token_factors[bounds.first_token + token];
+                low *= factor;
+                high *= factor;
+            }
+            store(token, row, low, high);
+        });
+    });
+}
+
+/// Writes a warp's sums: `Strips` neighbouring strips, each over all of the tile's tokens.
+template <int Strips, int Atoms>
+TW_DEVICE void write_fragments(const Product& product, const Segment& segment, const TileBounds& bounds,
+                               const Atom::Sums (&sums)[Strips][Atoms], int first_strip, int lane) {
+    write_sums(product, segment, bounds, [&](const auto& store) {
+#pragma unroll
+        for (int atom = 0; atom < Atoms; ++atom) {
+#pragma unroll
+            for (int strip = 0; strip < Strips; ++strip) {
+                for_each_pair(sums[strip][atom], lane, [&](int token, int row, float low, float high) {
+                    store(atom * Atom::kTokens + token, (first_strip + strip) * kUnitRows + row, low, high);
+                });
+            }
+        }
+    });
+}
+
+/// An element of X in any of its types.
+TW_DEVICE float load_activation(const Activations& x, int64_t token, int64_t depth) {
+    const int64_t at = token * x.stride + depth;
+    if (x.type == TW_TYPE_F32) return load_fresh_scalar(static_cast<const float*>(x.data) + at);
+    const uint16_t bits = load_fresh_scalar(static_cast<const uint16_t*>(x.data) + at);
+    return x.type == TW_TYPE_F16 ? widen<TW_TYPE_F16>(bits) : widen<TW_TYPE_BF16>(bits);
+}
+
+/// Four floats, times a factor, as bf16.
+TW_DEVICE uint2 round_to_bfloats(const Vector& floats, float factor) {
+    const auto value = [&](int i) { return __builtin_bit_cast(float, floats.words[i]) * factor; };
+    return {round_pair<TW_TYPE_BF16>(value(0), value(1)), round_pair<TW_TYPE_BF16>(value(2), value(3))};
+}
+
+}  // namespace tw::gpu

@@ -1,0 +1,239 @@
+#include "gpu/planner.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "gpu/cost_model.hpp"
+#include "layout/validate.hpp"
+#include "schedule/make_schedule.hpp"
+
+namespace tw::gpu {
+namespace {
+
+/// Past this a tile's sums crowd the small kernel's rings out of shared memory.
+constexpr int64_t kMostSmallStrips = 32;
+
+bool runs_on(const Card& card, Family family) {
+    return family != Family::kWarpgroup || card.has_warpgroups;
+}
+
+/// The family that the problem or the caller dictates, if any.
+std::optional<Family> required_family(const Card& card, const Problem& problem, const std::string& name) {
+    std::optional<Family> named;
+    std::string known;
+    for (const Family family : {Family::kSmall, Family::kTiled, Family::kWarpgroup, Family::kExact}) {
+        if (!runs_on(card, family)) continue;
+        if (name == family_name(family)) named = family;
+        known += concat(known.empty() ? "" : ", ", family_name(family));
+    }
+    if (!name.empty() && !named) fail(TW_ERR_NOT_FOUND, "this card has no kernel \"", name, "\"; it has ", known);
+    if (problem.exact) {
+        require(!named || named == Family::kExact, "the kernel ", name, " rounds its operands, so it cannot be exact");
+        return Family::kExact;
+    }
+    if (problem.batch_invariant) {
+        // Within either of these families, every tile adds a row's products in the same order.
+        require(named != Family::kSmall, "the kernel ", name, " splits k by its tile, so it is not batch-invariant");
+        return named.value_or(card.has_warpgroups ? Family::kWarpgroup : Family::kTiled);
+    }
+    return named;
+}
+
+std::optional<Tile> required_tile(const PlanChoices& choices) {
+    if (choices.schedule) return choices.schedule->tile();
+    return choices.tiles ? std::optional(choices.tiles->midi) : std::nullopt;
+}
+
+/// Tile rows in a band, such that a wave reads the fewest bytes of X and weights.
+int32_t band_height(const Card& card, const Problem& problem, const Tile& tile) {
+    const auto x_bytes = static_cast<double>(tile.m * kStepDepth * kOperandBytes);
+    const int64_t weight_bytes = tile.n / kUnitRows * unit_bytes(problem.weights.format);
+    const double height = std::sqrt(static_cast<double>(card.units * weight_bytes) / x_bytes);
+    return std::max(static_cast<int32_t>(std::lround(height)), 1);
+}
+
+class Search {
+public:
+    Search(const Card& card, const Problem& problem, const PlanChoices& choices)
+        : card_(card),
+          problem_(problem),
+          choices_(choices),
+          family_(required_family(card, problem, choices.kernel)),
+          tile_(required_tile(choices)) {}
+
+    std::vector<Plan> run() {
+        for (variant_ = 0; variant_ < static_cast<int>(kKernels.size()); ++variant_) {
+            if (!allows(shape().family) || !(tile_ || is_promising())) continue;
+            for (const int64_t rows : tile_rows()) offer_tile({shape().tokens, rows, kStepDepth});
+        }
+        if (plans_.empty()) refuse();
+        std::stable_sort(plans_.begin(), plans_.end(),
+                         [](const Plan& a, const Plan& b) { return a.estimated_seconds < b.estimated_seconds; });
+        return std::move(plans_);
+    }
+
+private:
+    [[nodiscard]] const KernelShape& shape() const { return kKernels[variant_]; }
+
+    [[nodiscard]] bool allows(Family family) const {
+        return family_ ? family == *family_ : family != Family::kExact && runs_on(card_, family);
+    }
+
+    /// Keeps planning quick by passing over kernels that another always beats.
+    [[nodiscard]] bool is_promising() const {
+        constexpr int64_t kMostTileRows = 16;
+        const KernelShape& own = shape();
+        const int64_t tile_rows = ceil_div(problem_.m, own.tokens);
+        if (!family_ && own.family == Family::kTiled && card_.has_warpgroups) return false;
+        if (!family_ && own.family == Family::kSmall && tile_rows > kMostTileRows / 2) return false;
+        return std::ranges::none_of(kKernels, [&](const KernelShape& other) {
+            if (other.family != own.family || other.warps != own.warps) return false;
+            return other.tokens < own.tokens
+                       ? other.tokens >= problem_.m
+                       : other.tokens > own.tokens && ceil_div(problem_.m, other.tokens) > kMostTileRows / 2 &&
+                             tile_rows > kMostTileRows;
+        });
+    }
+
+    /// The small kernel's tile has as many strips as give each multiprocessor a few tiles, or a part of one.
+    [[nodiscard]] std::vector<int64_t> tile_rows() const {
+        if (shape().family != Family::kSmall) return {shape().rows()};
+        if (tile_) {
+            const bool is_valid = tile_->n % kUnitRows == 0 && tile_->n <= kMostSmallStrips * kUnitRows;
+            return is_valid ? std::vector{tile_->n} : std::vector<int64_t>{};
+        }
+        const int64_t strips = ceil_div(problem_.weights.n, kUnitRows) * ceil_div(problem_.m, shape().tokens);
+        std::vector<int64_t> rows;
+        for (const int64_t quarter_waves : {1, 2, 4, 8, 16}) {
+            const int64_t wanted = ceil_div(strips * 4, card_.units * quarter_waves);
+            const int64_t most = std::min(kMostSmallStrips, ceil_div(problem_.weights.n, kUnitRows));
+            rows.push_back(std::clamp<int64_t>(wanted, 1, most) * kUnitRows);
+        }
+        // Where shared memory is scarce, only a short tile fits.
+        rows.push_back(std::min(rows.back(), int64_t{2} * kUnitRows));
+        rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
+        return rows;
+    }
+
+    void offer_tile(const Tile& tile) {
+        if (tile_ && tile != *tile_) return;
+        if (choices_.schedule) return offer(*choices_.schedule);
+        const double tiles = static_cast<double>(ceil_div(problem_.m, tile.m) * ceil_div(problem_.weights.n, tile.n));
+        if (tiles * static_cast<double>(problem_.weights.k) > static_cast<double>(kMaxScheduleCount * tile.k / 2))
+            return;
+
+        const bool is_persistent = shape().family == Family::kSmall || shape().family == Family::kWarpgroup;
+        for (int occupancy = is_persistent ? 1 : most_occupancy(card_, shape());
+             occupancy <= most_occupancy(card_, shape()); ++occupancy) {
+            offer_policies({.problem = problem_.shape(),
+                            .tile = tile,
+                            .units = card_.units,
+                            .occupancy = occupancy,
+                            .policy = choices_.policy.value_or(Policy::kBalanced),
+                            .reduction = choices_.reduction.value_or(Reduction::kOrdered),
+                            .swizzle = band_height(card_, problem_, tile),
+                            .weights = CostModel(card_, problem_, shape(), tile, occupancy).weights()});
+        }
+    }
+
+    /// The partitioner does not know that splitting any tile costs a launch, so whole tiles compete with its choice.
+    void offer_policies(ScheduleRequest request) {
+        if (request.policy != Policy::kBalanced) return offer(make_schedule(request));
+        const Schedule shared = make_schedule(request);
+        request.stream_k_workers = 0;
+        offer(make_schedule(request));
+        if (shared.stream_k_tiles() > 0) offer(shared);
+        const int32_t splits =
+            std::min(request.units * request.occupancy / std::max(shared.tiles(), 1), shared.steps_per_tile());
+        request.stream_k_workers = splits * shared.tiles();
+        if (splits > 1 && request.stream_k_workers != shared.stream_k_workers()) offer(make_schedule(request));
+    }
+
+    void offer(const Schedule& schedule) {
+        if (problem_.batch_invariant && splits_tiles(schedule)) {
+            split_refused_ = true;
+            return;
+        }
+        const Tile tile = schedule.tile();
+        const BlockResources block = block_resources(card_, shape(), problem_, schedule);
+        if (!block.fits) return;
+        const Tile wave{tile.m * std::clamp(schedule.tile_rows(), 1, schedule.swizzle()),
+                        tile.n * schedule.tile_columns(), problem_.weights.k};
+        const Tile warp{tile.m, std::max(shape().strips, 1) * kUnitRows, kSliceDepth};
+        plans_.push_back({
+            .problem = problem_,
+            .tiles = {wave, tile, warp},
+            .schedule = schedule,
+            .kernel = family_name(shape().family),
+            .variant = variant_,
+            .units = std::clamp(schedule.busy_workers(), 1, card_.units),
+            .workspace_bytes =
+                static_cast<size_t>(workspace_parts(card_, problem_, shape().family, schedule).total_bytes),
+            .estimated_seconds =
+                CostModel(card_, problem_, shape(), tile, schedule.occupancy()).estimate(schedule, block).total(),
+        });
+    }
+
+    [[noreturn]] void refuse() const {
+        if (split_refused_)
+            fail(TW_ERR_UNSUPPORTED,
+                 "a batch-invariant plan cannot split a tile among workers; use the policy balanced or data-parallel");
+        if (!tile_) fail(TW_ERR_OVERFLOW, "the product ", problem_.shape(), " has too many tiles to schedule");
+        std::string tiles;
+        for (const KernelShape& kernel : kKernels) {
+            if (!allows(kernel.family)) continue;
+            const std::string rows =
+                kernel.family == Family::kSmall ? concat("(a multiple of ", kUnitRows, ")") : concat(kernel.rows());
+            tiles += concat(tiles.empty() ? "" : ", ", kernel.tokens, "x", rows, "x", kStepDepth);
+        }
+        fail(TW_ERR_UNSUPPORTED, "no kernel runs the tile ", *tile_, " on this card; the tiles are ", tiles);
+    }
+
+    const Card& card_;
+    const Problem& problem_;
+    const PlanChoices& choices_;
+    std::optional<Family> family_;
+    std::optional<Tile> tile_;
+    int variant_ = 0;
+    bool split_refused_ = false;
+    std::vector<Plan> plans_;
+};
+
+std::string microseconds(double seconds) {
+    const int64_t tenths = std::llround(seconds * 1e7);
+    return concat(tenths / 10, ".", tenths % 10, " us");
+}
+
+}  // namespace
+
+void check_sides(const Tile& shape) {
+    if (std::max({shape.m, shape.n, shape.k}) > kMaxSide) {
+        fail(TW_ERR_OVERFLOW, "m, n and k are ", shape.m, ", ", shape.n, " and ", shape.k, " but a GPU takes at most ",
+             kMaxSide);
+    }
+}
+
+std::vector<Plan> ranked_plans(const Card& card, const Problem& problem, const PlanChoices& choices) {
+    check_sides(problem.shape());
+    return Search(card, problem, choices).run();
+}
+
+std::string explain_plan(const Card& card, const Plan& plan) {
+    const KernelShape& shape = kKernels[plan.variant];
+    const Schedule& schedule = plan.schedule;
+    const BlockResources block = block_resources(card, shape, plan.problem, schedule);
+    const Estimate estimate =
+        CostModel(card, plan.problem, shape, schedule.tile(), schedule.occupancy()).estimate(schedule, block);
+    std::string text =
+        concat("The kernel ", plan.kernel, " runs ", schedule.tiles(), " tiles of ", schedule.tile(), " on ",
+               plan.units, " of ", card.units, " multiprocessors, in blocks of ", block.threads, " threads.\n");
+    text += splits_tiles(schedule) ? concat(schedule.stream_k_workers(), " workers share the depth of ",
+                                            schedule.stream_k_tiles(), " tiles.\n")
+                                   : "No tile is split.\n";
+    return concat(text, "The model expects ", microseconds(estimate.multiplying), " of multiplying and ",
+                  microseconds(estimate.launches), " between launches, while streaming the weights takes ",
+                  microseconds(estimate.streaming), ".\n");
+}
+
+}  // namespace tw::gpu

@@ -1,0 +1,175 @@
+#include "gpu/resources.hpp"
+
+#include <algorithm>
+
+#include "base/checked.hpp"
+#include "formats/table.hpp"
+
+namespace tw::gpu {
+namespace {
+
+/// Covers a block's barriers.
+constexpr int kStaticSharedBytes = 512;
+
+/// The dynamic shared memory of each block when `blocks` share a multiprocessor with some that have none.
+int shared_budget(const Card& card, int blocks, int bare_blocks) {
+    const int reserved = card.unit_shared_bytes - card.block_shared_bytes;
+    return (card.unit_shared_bytes - bare_blocks * reserved) / blocks - reserved - kStaticSharedBytes;
+}
+
+BlockResources small_resources(const Card& card, const KernelShape& shape, const Problem& problem, const Tile& tile,
+                               int budget) {
+    const int unit = unit_bytes(problem.weights.format);
+    const auto tokens = shape.tokens;
+    const auto rows = static_cast<int>(tile.n);
+    const int room = budget / shape.warps - SmallLayout(unit, 0, tokens, rows).bytes;
+    const int64_t share = ceil_div(tile.n / kUnitRows * (problem.weights.k / kStepDepth), shape.warps);
+    const auto stages = static_cast<int>(std::min<int64_t>({room / unit, share, kMaxStages}));
+    return {.threads = shape.warps * card.lanes,
+            .shared_bytes = shape.warps * SmallLayout(unit, stages, tokens, rows).bytes,
+            .pipeline = {.weight_stages = stages},
+            .fits = stages >= std::min<int64_t>(share, card.has_bfloat ? 2 : 1)};
+}
+
+/// X comes from L2 and weights from memory, so X gets the few stages that hide its latency and weights the rest.
+BlockResources warpgroup_resources(const Card& card, const KernelShape& shape, const Problem& problem, int budget) {
+    constexpr int kLeastStages = 2;
+    constexpr int kXSlicesAhead = 10;
+    const WarpgroupBudget plan(shape);
+    const int weight_stage = shape.warps * unit_bytes(problem.weights.format);
+    const int x_stage = plan.x_slices * shape.tokens * kSliceBytes;
+    const int room = budget - WarpgroupBudget::kSwizzleBytes;
+    const int x_wanted = std::min(kXSlicesAhead / plan.x_slices, kMaxStages);
+    const int x_stages = std::min(x_wanted, (room - kLeastStages * weight_stage) / x_stage);
+    const int weight_stages = std::min((room - x_stages * x_stage) / weight_stage, kMaxStages);
+    return {.threads = (shape.warps + plan.producer_warps) * card.lanes,
+            .shared_bytes = WarpgroupBudget::kSwizzleBytes + x_stages * x_stage + weight_stages * weight_stage,
+            .pipeline = {weight_stages, x_stages},
+            .fits = x_stages >= kLeastStages && weight_stages >= kLeastStages};
+}
+
+/// For a launch that shares its multiprocessors with the next.
+void time_the_hand_over(BlockResources& block, const Card& card, const KernelShape& shape, const Problem& problem,
+                        const Schedule& schedule) {
+    // Of the time that memory takes to fill a stage on every multiprocessor.
+    constexpr double kPauseShare = 0.65;
+    const int64_t stages = stage_count(schedule);
+    const int lead = shape.family == Family::kSmall ? block.pipeline.weight_stages / 2 : 2;
+    if (stages > block.pipeline.weight_stages + lead && stages <= kMostTimedStages) block.pipeline.lead_stages = lead;
+    const double stage_bytes = static_cast<double>(card.units) * shape.warps * unit_bytes(problem.weights.format);
+    block.pipeline.pause_nanoseconds =
+        static_cast<int32_t>(kPauseShare * 1e9 * stage_bytes / card.memory_bytes_per_second);
+    block.leaves_room = true;
+    // One helper fits beside two products. Without a timed hand-over, two calls' helpers are resident at once.
+    block.most_helper_blocks = block.pipeline.lead_stages == Pipeline::kUntimed ? card.units / 2 : card.units;
+}
+
+int64_t after(int64_t offset, int64_t count, int64_t element_bytes) {
+    constexpr const char* kWhat = "the workspace's size";
+    const int64_t end = checked_add(offset, checked_mul(count, element_bytes, kWhat), kWhat);
+    return round_down(checked_add(end, WorkspaceParts::kAlignment - 1, kWhat), WorkspaceParts::kAlignment);
+}
+
+}  // namespace
+
+int unit_bytes(int32_t format) {
+    return static_cast<int>(matrix_bytes(format_traits(format), kUnitRows, kStepDepth));
+}
+
+int64_t packed_bytes(const WeightsDescription& weights) {
+    return matrix_bytes(format_traits(weights.format), round_up(weights.n, kUnitRows), weights.k);
+}
+
+int most_occupancy(const Card& card, const KernelShape& shape) {
+    constexpr int kExactOccupancy = 4;
+    if (shape.family == Family::kExact) return kExactOccupancy;
+    if (shape.family == Family::kSmall) return card.overlaps_launches ? 2 : 1;
+    return shape.family == Family::kTiled || WarpgroupBudget(shape).shares_unit ? 2 : 1;
+}
+
+int dynamic_shared_limit(const Card& card) {
+    return card.block_shared_bytes - kStaticSharedBytes;
+}
+
+BlockResources block_resources(const Card& card, const KernelShape& shape, const Problem& problem,
+                               const Schedule& schedule) {
+    const Tile tile = schedule.tile();
+    const int occupancy = schedule.occupancy();
+    if (shape.family == Family::kExact || shape.family == Family::kTiled) {
+        const int bytes = shape.family == Family::kTiled ? kTiledStages * shape.tokens * kSliceBytes : 0;
+        return {.threads = shape.warps * card.lanes, .shared_bytes = bytes, .pipeline = {}, .fits = true};
+    }
+    const auto within = [&](int budget) {
+        return shape.family == Family::kSmall ? small_resources(card, shape, problem, tile, budget)
+                                              : warpgroup_resources(card, shape, problem, budget);
+    };
+    // Two blocks of one launch on a multiprocessor would take twice as long, so room is left for the next launch only
+    // where a single wave keeps all of them equally busy.
+    const bool is_one_wave = occupancy == 1 && schedule.workers() <= card.units && 3 * schedule.workers() > card.units;
+    const bool overlaps = card.overlaps_launches && is_one_wave && schedule.reduction() == Reduction::kOrdered;
+    if (most_occupancy(card, shape) > 1 && (occupancy > 1 || overlaps)) {
+        BlockResources half = within(shared_budget(card, 2, splits_tiles(schedule) ? 2 : 0));
+        if (half.fits && !overlaps) return half;
+        if (half.fits) {
+            time_the_hand_over(half, card, shape, problem, schedule);
+            const int64_t staging = stages_x(card, problem, shape.family) ? staging_blocks(problem) : 0;
+            const int64_t fixing = splits_tiles(schedule) ? schedule.stream_k_tiles() : 0;
+            if ((staging == 0 || fixing == 0) && staging + fixing <= half.most_helper_blocks) return half;
+        }
+    }
+    constexpr int kHelperBlocks = 8;
+    return within(shared_budget(card, 1, kHelperBlocks));
+}
+
+int grid_blocks(const Card& card, const KernelShape& shape, const Schedule& schedule, const BlockResources& block) {
+    if (shape.family == Family::kExact || shape.family == Family::kTiled) return schedule.workers();
+    // The next launch would put two blocks on a multiprocessor left empty, so spare ones repeat another's work.
+    if (block.leaves_room) return card.units;
+    return std::min(schedule.workers(), card.units * std::min(schedule.occupancy(), most_occupancy(card, shape)));
+}
+
+bool stages_x(const Card& card, const Problem& problem, Family family) {
+    if (family == Family::kExact || problem.x_type == TW_TYPE_F16) return false;
+    return !card.has_bfloat || (problem.x_type == TW_TYPE_F32 && family != Family::kSmall);
+}
+
+int64_t stage_count(const Schedule& schedule) {
+    const int64_t steps = ceil_div(schedule.iterations(), std::max(schedule.workers(), 1));
+    return ceil_div(steps * schedule.tile().n / kUnitRows, kUsualWarps);
+}
+
+int64_t staging_blocks(const Problem& problem) {
+    return problem.m * ceil_div(problem.weights.k, kHelperThreads * kStagingThreadElements);
+}
+
+int64_t fix_up_rounds(const Schedule& schedule) {
+    const int64_t sums = std::min(schedule.tile().m, schedule.problem().m) * schedule.tile().n;
+    return ceil_div(sums, kHelperThreads * kFixUpThreadElements);
+}
+
+int64_t fix_up_tile_blocks(const Schedule& schedule, const BlockResources& block) {
+    const int64_t rounds = fix_up_rounds(schedule);
+    return block.leaves_room ? std::min<int64_t>(block.most_helper_blocks / schedule.stream_k_tiles(), rounds) : rounds;
+}
+
+bool splits_tiles(const Schedule& schedule) {
+    return schedule.stream_k_tiles() > 0 &&
+           (schedule.reducers() > 0 || schedule.stream_k_segments() > schedule.stream_k_tiles());
+}
+
+WorkspaceParts workspace_parts(const Card& card, const Problem& problem, Family family, const Schedule& schedule) {
+    const int64_t staged_tokens = family == Family::kExact ? 0 : problem.m;
+    const bool sums_apart = schedule.reduction() == Reduction::kAtomic && problem.y_type != TW_TYPE_F32;
+    const int64_t slots = sums_apart ? schedule.stream_k_tiles() : schedule.slots();
+
+    WorkspaceParts parts;
+    parts.staged_x = after(0, problem.weights.borrowed ? packed_bytes(problem.weights) : 0, 1);
+    parts.token_factors = after(parts.staged_x, staged_tokens, problem.weights.k * kOperandBytes);
+    parts.partials = after(parts.token_factors, card.has_bfloat ? 0 : staged_tokens, sizeof(float));
+    const int64_t end = after(parts.partials, slots, schedule.tile().m * schedule.tile().n * int64_t{sizeof(float)});
+    parts.partials_bytes = end - parts.partials;
+    parts.total_bytes = end == 0 ? 0 : after(end, 1, WorkspaceParts::kAlignment);
+    return parts;
+}
+
+}  // namespace tw::gpu

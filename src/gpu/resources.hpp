@@ -1,0 +1,75 @@
+// What a plan needs of the card: threads, shared memory and workspace. Pure functions, for planning and launching.
+#pragma once
+
+#include <cstdint>
+
+#include "gpu/arguments.hpp"
+#include "gpu/card.hpp"
+#include "gpu/catalogue.hpp"
+#include "plan/plan.hpp"
+
+namespace tw::gpu {
+
+/// Those that multiply, in every kernel that shares a multiprocessor with the next launch.
+inline constexpr int kUsualWarps = 8;
+
+/// The size of one packed unit, and of a whole packed matrix, whose last strip is filled up.
+int unit_bytes(int32_t format);
+int64_t packed_bytes(const WeightsDescription& weights);
+
+/// The most blocks of a kernel that a multiprocessor's registers hold.
+int most_occupancy(const Card& card, const KernelShape& shape);
+
+struct BlockResources {
+    int threads = 0;
+    int shared_bytes = 0;  ///< Dynamic.
+    Pipeline pipeline;
+    bool fits = false;
+    bool leaves_room = false;  ///< For a block of the next product.
+
+    /// If it does, a helper may have only so many blocks. More would have to wait, and would then crowd into the first
+    /// such room that came free.
+    int most_helper_blocks = 0;
+};
+
+BlockResources block_resources(const Card& card, const KernelShape& shape, const Problem& problem,
+                               const Schedule& schedule);
+
+/// The most dynamic shared memory that a block may ask for.
+int dynamic_shared_limit(const Card& card);
+
+int grid_blocks(const Card& card, const KernelShape& shape, const Schedule& schedule, const BlockResources& block);
+
+/// Whether X needs a launch before the product's because of its type. Its alignment and the weights may call for one
+/// too.
+bool stages_x(const Card& card, const Problem& problem, Family family);
+
+/// Whether some tile is finished by a launch after the product's.
+bool splits_tiles(const Schedule& schedule);
+
+/// The units that each warp of a worker multiplies, in a block of kUsualWarps.
+int64_t stage_count(const Schedule& schedule);
+
+/// Over longer runs blocks drift apart, and the first would end before the last had handed over to the next launch.
+inline constexpr int64_t kMostTimedStages = 24;
+
+int64_t staging_blocks(const Problem& problem);
+
+/// The passes in which one block would fix a split tile up, and the blocks that share them.
+int64_t fix_up_rounds(const Schedule& schedule);
+int64_t fix_up_tile_blocks(const Schedule& schedule, const BlockResources& block);
+
+/// Offsets from the workspace's first aligned byte. A borrowed matrix is packed at offset 0.
+struct WorkspaceParts {
+    static constexpr int64_t kAlignment = 256;
+
+    int64_t staged_x = 0;  ///< Always there, because only the call shows whether X can be read in place.
+    int64_t token_factors = 0;
+    int64_t partials = 0;
+    int64_t partials_bytes = 0;
+    int64_t total_bytes = 0;  ///< With room to align.
+};
+
+WorkspaceParts workspace_parts(const Card& card, const Problem& problem, Family family, const Schedule& schedule);
+
+}  // namespace tw::gpu

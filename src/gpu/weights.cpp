@@ -1,0 +1,138 @@
+#include "gpu/weights.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/error.hpp"
+#include "formats/table.hpp"
+#include "gpu/call.hpp"
+#include "gpu/entries.hpp"
+#include "gpu/planner.hpp"
+#include "gpu/resources.hpp"
+
+namespace tw::gpu {
+namespace {
+
+using runtime::own_stream;
+
+/// A kernel that touched host memory would take the process's whole GPU context down with it.
+void require_reachable(const runtime::Gpu& gpu, const void* address, const char* name) {
+    require(runtime::is_reachable(address), name, " is not in memory that ", gpu.description.device, " can reach");
+}
+
+size_t span_bytes(int64_t m, int64_t stride, int64_t width, tw_type type) {
+    return static_cast<size_t>(((m - 1) * stride + width) * type_bytes(type));
+}
+
+/// Buffers of the library's own for one plan.
+struct Scratch {
+    Scratch(const runtime::Gpu& gpu, const Plan& plan)
+        : x_bytes(span_bytes(plan.problem.m, plan.problem.x_stride, plan.problem.weights.k, plan.problem.x_type)),
+          y_bytes(span_bytes(plan.problem.m, plan.problem.y_stride, plan.problem.weights.n, plan.problem.y_type)),
+          x(runtime::allocate_scratch(gpu, x_bytes, "x")),
+          y(runtime::allocate_scratch(gpu, y_bytes, "y")),
+          workspace(runtime::allocate_scratch(gpu, plan.workspace_bytes, "the workspace")) {}
+
+    [[nodiscard]] Operands operands() const { return {x.get(), y.get(), workspace.get(), own_stream()}; }
+
+    size_t x_bytes;
+    size_t y_bytes;
+    runtime::Allocation x;
+    runtime::Allocation y;
+    runtime::Allocation workspace;
+};
+
+class GpuWeights final : public Weights {
+public:
+    GpuWeights(const runtime::Gpu& gpu, const WeightsDescription& weights, std::span<const std::byte> bytes)
+        : gpu_(gpu) {
+        const runtime::Scope scope(gpu);
+        prepare_kernels(gpu, weights.format);
+        BlockSizes sizes;
+        const runtime::Allocation measured = runtime::allocate_scratch(gpu, sizeof sizes, "packing");
+        runtime::copy(measured.get(), &sizes, sizeof sizes, own_stream());
+
+        const Packing whole{bytes.data(), weights.n, weights.k / kStepDepth, nullptr,
+                            reinterpret_cast<BlockSizes*>(measured.get())};
+        if (weights.borrowed) {
+            require_reachable(gpu, bytes.data(), "a borrowed matrix");
+            queue_packing(gpu, weights.format, whole, own_stream());
+        } else {
+            held_bytes_ = static_cast<size_t>(packed_bytes(weights));
+            packed_ = runtime::allocate(gpu, held_bytes_, "the weights");
+            pack_in_pieces(weights.format, whole);
+        }
+        runtime::copy(&sizes, measured.get(), sizeof sizes, own_stream());
+        runtime::synchronise(own_stream());
+        matrix_ = {weights.borrowed ? bytes.data() : packed_.get(), Scaling(sizes)};
+    }
+
+    [[nodiscard]] size_t held_bytes() const override { return held_bytes_; }
+
+    void execute(const Plan& plan, const Operands& operands) const override {
+        const runtime::Scope scope(gpu_);
+        require_reachable(gpu_, operands.x, "x");
+        require_reachable(gpu_, operands.y, "y");
+        if (plan.workspace_bytes > 0) require_reachable(gpu_, operands.workspace, "workspace");
+        queue_product(gpu_, matrix_, plan, operands);
+    }
+
+    void execute_on_host(const Plan& plan, const float* x, float* y) const override {
+        const runtime::Scope scope(gpu_);
+        const Scratch scratch(gpu_, plan);
+        runtime::copy(scratch.x.get(), x, scratch.x_bytes, own_stream());
+        queue_product(gpu_, matrix_, plan, scratch.operands());
+        runtime::copy(y, scratch.y.get(), scratch.y_bytes, own_stream());
+        runtime::synchronise(own_stream());
+    }
+
+    [[nodiscard]] double measure(const Plan& plan) const override {
+        // Near 1 in all three types. Zeros would draw less power, and run faster than real data.
+        constexpr int kActivationByte = 0x3F;
+        constexpr double kSeconds = 1e-3;
+        constexpr double kMostCalls = 64;
+        const runtime::Scope scope(gpu_);
+        const Scratch scratch(gpu_, plan);
+        runtime::fill(scratch.x.get(), kActivationByte, scratch.x_bytes, own_stream());
+        const int calls = static_cast<int>(std::clamp(kSeconds / plan.estimated_seconds, 1.0, kMostCalls));
+        const double seconds = runtime::time_queued([&] {
+            for (int call = 0; call < calls; ++call) queue_product(gpu_, matrix_, plan, scratch.operands());
+        });
+        return seconds / calls;
+    }
+
+private:
+    /// The blocks pass through a small buffer, so loading needs little more memory than the matrix keeps.
+    void pack_in_pieces(int32_t format, const Packing& whole) {
+        constexpr int64_t kPieceBytes = int64_t{16} << 20;
+        const int64_t row_bytes = whole.steps * unit_bytes(format) / kUnitRows;
+        const int64_t piece_rows = std::min(round_up(ceil_div(kPieceBytes, row_bytes), kUnitRows), whole.rows);
+        const runtime::Allocation piece = runtime::allocate_scratch(gpu_, piece_rows * row_bytes, "packing");
+        for (int64_t first = 0; first < whole.rows; first += piece_rows) {
+            const int64_t rows = std::min(piece_rows, whole.rows - first);
+            runtime::copy(piece.get(), whole.blocks + first * row_bytes, rows * row_bytes, own_stream());
+            queue_packing(gpu_, format,
+                          {piece.get(), rows, whole.steps, packed_.get() + first * row_bytes, whole.sizes},
+                          own_stream());
+        }
+    }
+
+    const runtime::Gpu& gpu_;
+    runtime::Allocation packed_;
+    size_t held_bytes_ = 0;
+    Matrix matrix_;
+};
+
+}  // namespace
+
+std::unique_ptr<Weights> load_weights(const runtime::Gpu& gpu, const WeightsDescription& weights,
+                                      std::span<const std::byte> bytes) {
+    if (pack_entry(weights.format) == nullptr) {
+        fail(TW_ERR_UNSUPPORTED, gpu.description.device, " cannot multiply by ", format_traits(weights.format).name,
+             " weights");
+    }
+    check_sides({0, weights.n, weights.k});
+    return std::make_unique<GpuWeights>(gpu, weights, bytes);
+}
+
+}  // namespace tw::gpu

@@ -1,0 +1,78 @@
+#!/ usr / bin / env python3
+"""Turns the CSV of gpu_peers into the tables and the plot of docs/gpu-performance.md. Needs matplotlib.
+
+Usage: report.py RESULTS.csv [PLOT.svg]
+"""
+
+import csv
+import sys
+from collections import defaultdict
+from pathlib import Path
+from statistics import geometric_mean
+
+import matplotlib.pyplot as plt
+
+Cell = tuple[int, int, int]
+Times = dict[Cell, dict[str, float]]
+
+COLUMNS = ["f16", "bf16", "f32", "ggml", "ggml-cublas", "cublas", "floor"]
+
+
+def read(path: Path) -> Times:
+    times: Times = defaultdict(dict)
+    with path.open(encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            times[int(row["n"]), int(row["k"]), int(row["m"])][row["contender"]] = float(row["microseconds"])
+    for cell in times.values():
+        cell["best"] = min(time for name, time in cell.items() if name.startswith("ggml"))
+    return times
+
+
+def table(header: list[str], rows: list[list[str]]) -> str:
+    return "\n".join("| " + " | ".join(row) + " |" for row in [header, ["---"] * len(header), *rows])
+
+
+def speed_up(times: Times, m: int, ours: str, peer: str) -> float:
+    return geometric_mean(cell[peer] / cell[ours] for (_, _, tokens), cell in times.items() if tokens == m)
+
+
+def summary(times: Times) -> str:
+    pairs = [("f16", "ggml"), ("bf16", "ggml"), ("f32", "ggml"), ("f16", "best"), ("f32", "best"), ("f16", "cublas")]
+    rows = [[str(m), *(f"{speed_up(times, m, *pair):.2f}" for pair in pairs)] for m in sorted({m for *_, m in times})]
+    return table(["M", *(f"{ours} over {peer}" for ours, peer in pairs)], rows)
+
+
+def every_cell(times: Times) -> str:
+    rows = [[f"{n}×{k}", str(m), *(f"{cell[name]:.1f}" for name in COLUMNS)] for (n, k, m), cell in times.items()]
+    return table(["N×K", "M", *COLUMNS], rows)
+
+
+def plot(times: Times, path: str) -> None:
+    tokens = sorted({m for *_, m in times})
+    plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "tilewright"})
+    figure, axes = plt.subplots(figsize=(8, 4.2), layout="constrained")
+    for name, label, style in [
+        ("f16", "tilewright, f16", "o-"),
+        ("f32", "tilewright, f32", "s-"),
+        ("cublas", "cuBLAS, dense f16 weights", "^--"),
+        ("best", "ggml, its faster build", "v--"),
+    ]:
+        axes.plot(tokens, [speed_up(times, m, name, "ggml") for m in tokens], style, label=label)
+    axes.axhline(1, color="grey", linewidth=1)
+    axes.set_xscale("log", base=2)
+    axes.set_xticks(tokens, [str(m) for m in tokens])
+    axes.set(xlabel="Tokens", ylabel="Speed, in multiples of ggml's default", ylim=(0, None))
+    axes.grid(alpha=0.25)
+    axes.legend()
+    figure.savefig(path, metadata={"Date": None, "Creator": None})
+
+
+def main() -> None:
+    times = read(Path(sys.argv[1]))
+    print(summary(times), every_cell(times), sep="\n\n")
+    if len(sys.argv) > 2:
+        plot(times, sys.argv[2])
+
+
+if __name__ == "__main__":
+    main()

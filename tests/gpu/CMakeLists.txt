@@ -1,0 +1,31 @@
+# The planner is tested everywhere. Each *_test file needs a card, and reports itself skipped without one.
+set(planner_sources planner.cpp cost_model.cpp resources.cpp)
+list(TRANSFORM planner_sources PREPEND ${PROJECT_SOURCE_DIR}/src/gpu/)
+add_executable(gpu_planner_checks planner_checks.cpp ${planner_sources})
+target_link_libraries(gpu_planner_checks PRIVATE test_support tilewright_static)
+add_test(NAME gpu_planner_checks COMMAND gpu_planner_checks)
+
+if(NOT TILEWRIGHT_CUDA)
+    return()
+endif()
+
+add_library(gpu_rig STATIC rig.cpp)
+target_link_libraries(gpu_rig PUBLIC test_support CUDA::cudart_static)
+
+file(GLOB gpu_test_sources CONFIGURE_DEPENDS *_test.cpp *_test.cu)
+add_custom_target(gpu_tests)
+foreach(source ${gpu_test_sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(gpu_${name} ${source})
+    target_link_libraries(gpu_${name} PRIVATE gpu_rig)
+    add_dependencies(gpu_${name} tilewright-cuda)
+    add_dependencies(gpu_tests gpu_${name})
+    add_test(NAME gpu_${name} COMMAND gpu_${name})
+    set_tests_properties(gpu_${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
+endforeach()
+set_target_properties(gpu_fragments_test PROPERTIES CUDA_ARCHITECTURES "75-real;80-real;89;90a-real")
+
+add_executable(gpu_peers EXCLUDE_FROM_ALL ../bench/gpu/peers.cpp ../bench/gpu/ggml.cpp ../bench/gpu/graphs.cu)
+target_link_libraries(gpu_peers PRIVATE gpu_rig CUDA::cublas ${CMAKE_DL_LIBS})
+set_target_properties(gpu_peers PROPERTIES CUDA_ARCHITECTURES "75-virtual;90")
+add_dependencies(gpu_peers tilewright-cuda)

@@ -1,0 +1,141 @@
+// The GPU planner and the choice of scaling, which are pure functions and need no card.
+#include <algorithm>
+#include <cmath>
+#include <random>
+#include <utility>
+
+#include "gpu/planner.hpp"
+#include "gpu/resources.hpp"
+#include "gpu/scaling.hpp"
+#include "layout/validate.hpp"
+#include "schedule/make_schedule.hpp"
+#include "support/check.hpp"
+#include "tilewright/format.h"
+
+using namespace tw;
+using namespace tw::gpu;
+
+namespace {
+
+constexpr Card kH100{132, 32, 233472, 232448, 1.98e9, 3.35e12, 2048, true, true, true};
+constexpr Card kA100{108, 32, 167936, 166912, 1.41e9, 2.04e12, 1024, true, false, false};
+constexpr Card kRtx3060{28, 32, 102400, 101376, 1.78e9, 0.36e12, 512, true, false, false};
+constexpr Card kT4{40, 32, 65536, 65536, 1.59e9, 0.32e12, 512, false, false, false};
+
+Problem product(int64_t m, int64_t n, int64_t k, tw_type type = TW_TYPE_F16) {
+    return {{TW_FORMAT_Q4_K, n, k}, m, type, type, k, n};
+}
+
+Plan best(const Card& card, const Problem& problem, const PlanChoices& choices = {}) {
+    return ranked_plans(card, problem, choices).front();
+}
+
+PlanChoices kernel(const char* name) {
+    PlanChoices choices;
+    choices.kernel = name;
+    return choices;
+}
+
+void expect_refusal(const Card& card, const Problem& problem, const PlanChoices& choices, tw_status status,
+                    const char* words) {
+    try {
+        best(card, problem, choices);
+    } catch (const Error& error) {
+        if (error.status() == status && std::string(error.what()).find(words) != std::string::npos) return;
+        fail_with("the wrong refusal: %s", error.what());
+    }
+    fail_with("no refusal with \"%s\"", words);
+}
+
+void check_plan(const Card& card, const Plan& plan) {
+    const KernelShape& shape = kKernels[plan.variant];
+    const Schedule& schedule = plan.schedule;
+    const BlockResources block = block_resources(card, shape, plan.problem, schedule);
+    validate(plan.tiles);
+    assert_true(schedule.problem() == plan.problem.shape() && schedule.tile() == plan.tiles.midi);
+    assert_true(block.fits && block.shared_bytes <= dynamic_shared_limit(card));
+    assert_true(std::max(block.pipeline.weight_stages, block.pipeline.x_stages) <= kMaxStages);
+    assert_true(std::isfinite(plan.estimated_seconds) && plan.estimated_seconds > 0);
+    assert_true(std::cmp_greater_equal(plan.workspace_bytes, workspace_layout(schedule).counters_offset));
+    assert_false(plan.problem.batch_invariant && (splits_tiles(schedule) || shape.family == Family::kSmall));
+    assert_false(explain_plan(card, plan).empty());
+}
+
+void every_problem_has_plans_that_fit_the_card(void** /*state*/) {
+    std::mt19937_64 random(1);
+    const auto up_to = [&](int bits) { return static_cast<int64_t>(random() % (uint64_t{2} << random() % bits)); };
+    for (int i = 0; i < 500; ++i) {
+        Problem problem = product(up_to(17), up_to(18) + 1, (up_to(8) + 1) * kStepDepth, static_cast<tw_type>(i % 3));
+        problem.batch_invariant = i % 5 == 0;
+        problem.weights.borrowed = i % 7 == 0;
+        const PlanChoices choices = kernel(i % 5 == 1 ? "mma-small" : i % 5 == 2 ? "mma-tiled" : "");
+        for (const Card& card : {kH100, kA100, kRtx3060, kT4}) {
+            for (const Plan& plan : ranked_plans(card, problem, choices)) check_plan(card, plan);
+        }
+    }
+}
+
+void the_kernel_follows_the_tokens_and_the_card(void** /*state*/) {
+    assert_string_equal(best(kH100, product(1, 4096, 4096)).kernel, "mma-small");
+    assert_string_equal(best(kH100, product(64, 4096, 4096)).kernel, "wgmma");
+    assert_string_equal(best(kA100, product(1, 4096, 4096)).kernel, "mma-small");
+    assert_string_equal(best(kA100, product(512, 4096, 4096)).kernel, "mma-tiled");
+    Problem exact = product(512, 4096, 4096);
+    exact.exact = true;
+    assert_string_equal(best(kH100, exact).kernel, "exact");
+}
+
+void tiles_are_split_only_where_it_pays(void** /*state*/) {
+    assert_true(splits_tiles(best(kH100, product(64, 4096, 14336)).schedule));
+    assert_false(splits_tiles(best(kH100, product(4096, 4096, 4096)).schedule));
+}
+
+void a_callers_schedule_is_the_one_that_runs(void** /*state*/) {
+    const Problem problem = product(100, 1000, 2048);
+    PlanChoices choices;
+    choices.schedule =
+        make_schedule({.problem = problem.shape(), .tile = {64, 128, 256}, .units = 7, .policy = Policy::kCk});
+    assert_true(best(kH100, problem, choices).schedule == choices.schedule);
+    choices.schedule = make_schedule({.problem = problem.shape(), .tile = {60, 128, 256}});
+    expect_refusal(kH100, problem, choices, TW_ERR_UNSUPPORTED, "the tiles are");
+}
+
+void impossible_requests_are_refused(void** /*state*/) {
+    Problem problem = product(4, 4096, 4096);
+    expect_refusal(kA100, problem, kernel("wgmma"), TW_ERR_NOT_FOUND, "it has mma-small, mma-tiled, exact");
+    expect_refusal(kH100, product(kMaxSide + 1, 1, 256), {}, TW_ERR_OVERFLOW, "at most 1073741824");
+    expect_refusal(kH100, product(kMaxSide, kMaxSide, 256), {}, TW_ERR_OVERFLOW, "too many tiles");
+    problem.batch_invariant = true;
+    expect_refusal(kH100, problem, kernel("mma-small"), TW_ERR_INVALID_ARGUMENT, "not batch-invariant");
+    PlanChoices split;
+    split.policy = Policy::kSplitK;
+    expect_refusal(kH100, problem, split, TW_ERR_UNSUPPORTED, "cannot split");
+    problem.exact = true;
+    expect_refusal(kH100, problem, kernel("wgmma"), TW_ERR_INVALID_ARGUMENT, "cannot be exact");
+}
+
+void scaling_keeps_every_slope_finite(void** /*state*/) {
+    for (int exponent = -28; exponent <= 22; ++exponent) {
+        const float size = std::nextafter(std::ldexp(2.0F, exponent), 0.0F);
+        const Scaling scaling({float_bits(size), float_bits(size), 0});
+        assert_true(scaling.fits_f16());
+        assert_true(size * scaling.weights(TW_TYPE_F16).slope < 65504 &&
+                    size * scaling.weights(TW_TYPE_F16).slope > 8192);
+        assert_true(std::isfinite(bfloat_to_float(float_to_bfloat(size * scaling.weights(TW_TYPE_BF16).slope))));
+    }
+    assert_false(Scaling({float_bits(1e-7F), float_bits(1.0F), 0}).fits_f16());
+}
+
+}  // namespace
+
+int main() {
+    const CMUnitTest tests[] = {
+        cmocka_unit_test(every_problem_has_plans_that_fit_the_card),
+        cmocka_unit_test(the_kernel_follows_the_tokens_and_the_card),
+        cmocka_unit_test(tiles_are_split_only_where_it_pays),
+        cmocka_unit_test(a_callers_schedule_is_the_one_that_runs),
+        cmocka_unit_test(impossible_requests_are_refused),
+        cmocka_unit_test(scaling_keeps_every_slope_finite),
+    };
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
