@@ -9,6 +9,7 @@ project('tilewright', 'c', 'cpp',
 
 add_project_arguments('-Wshadow', language: ['c', 'cpp'])
 cpp = meson.get_compiler('cpp')
+fs = import('fs')
 root = meson.project_source_root()
 major = meson.project_version().split('.')[0]
 
@@ -69,7 +70,11 @@ if cli
     command = executable('tilewright',
         run_command(find, 'src/cli', '-maxdepth', '1', '-name', '*.cpp', check: true).stdout().split(),
         include_directories: private_headers,
-        dependencies: [tilewright_dep, dependency('CLI11', version: '>=2.1'), dependency('nlohmann_json', version: '>=3.9')],
+        dependencies: [
+            tilewright_dep,
+            dependency('CLI11', version: '>=2.1'),
+            dependency('nlohmann_json', version: '>=3.9'),
+        ],
         link_with: cli_support,
         cpp_pch: 'src/cli/precompiled.hpp',
         override_options: ['optimization=g'],
@@ -77,6 +82,59 @@ if cli
         install: true)
     meson.override_find_program('tilewright', command)
 endif
+
+# Each vendor gives its compiled kernels, its runtime and its definitions. Meson's own CUDA language is not used: it
+# links the shared runtime, which users do not have, and does not notice when a header changes.
+vendors = {}
+device_objects = {'output': '@PLAINNAME@.o', 'depfile': '@PLAINNAME@.d'}
+device_arguments = [
+    '-I' + root / 'include', '-I' + root / 'src', '@EXTRA_ARGS@',
+    '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
+]
+kernel_sources = run_command(find, 'src/gpu', '-maxdepth', '1', '-name', '*.cu', check: true).stdout().split()
+
+nvcc = find_program('nvcc', required: get_option('cuda'))
+if nvcc.found()
+    toolkit = fs.parent(fs.parent(run_command('realpath', nvcc.full_path(), check: true).stdout().strip()))
+    compile_cuda = generator(nvcc, kwargs: device_objects,
+        arguments: ['-std=c++20', '-O3', '-DNDEBUG', '-Xcompiler=-fPIC,-fvisibility=hidden', device_arguments])
+    gencode = []
+    foreach architecture : get_option('architectures_cuda')
+        number = architecture.split('-')[0]
+        gencode += architecture.endswith('-virtual') ? [] : f'-gencode=arch=compute_@number@,code=sm_@number@'
+        gencode += architecture.endswith('-real') ? [] : f'-gencode=arch=compute_@number@,code=compute_@number@'
+    endforeach
+    defines = []
+    warpgroups = []
+    if ' '.join(gencode).contains('90a')
+        defines += '-DTW_BUILDS_WARPGROUPS'
+        warpgroups += compile_cuda.process(
+            run_command(find, 'src/gpu/cuda', '-name', '*.cu', check: true).stdout().split(),
+            extra_args: '-gencode=arch=compute_90a,code=sm_90a')
+    endif
+    vendors += {'cuda': {
+        'kernels': [compile_cuda.process(kernel_sources, extra_args: gencode + defines), warpgroups],
+        'runtime': declare_dependency(
+            include_directories: include_directories(toolkit / 'include', is_system: true),
+            dependencies: [cpp.find_library('cudart_static', dirs: toolkit / 'lib64'), cpp.find_library('rt')]),
+        'defines': defines,
+    }}
+endif
+
+# A module is the sources of src/gpu and of its vendor's folder, and what they use of the static library.
+gpu_modules = {}
+module_exports = 'src/gpu/exports.map'
+foreach name, vendor : vendors
+    host_sources = run_command(find, 'src/gpu', 'src/gpu' / name, '-maxdepth', '1', '-name', '*.cpp', check: true)
+    gpu_modules += {name: shared_module('tilewright-' + name, vendor['kernels'],
+        host_sources.stdout().split(),
+        cpp_args: vendor['defines'],
+        dependencies: [vendor['runtime'], tilewright_static_dep],
+        link_args: ['-Wl,--version-script=' + root / module_exports, '-Wl,--no-undefined'],
+        link_depends: module_exports,
+        install: true,
+        kwargs: internal)}
+endforeach
 
 if get_option('tests')
     subdir('tests')

@@ -1,5 +1,4 @@
 # The tests of CMakeLists.txt in this folder and in examples/, under the same names.
-fs = import('fs')
 # Meson's default of 30 seconds is too short on a busy machine.
 timeout = 600
 
@@ -27,6 +26,26 @@ foreach source : run_command(find, 'examples', '-maxdepth', '1', '-name', '*.c',
     example = executable(name, '..' / source, dependencies: [tilewright_dep, cpp.find_library('m')])
     test('example_' + name, example, timeout: timeout)
 endforeach
+
+# The GPU planner is plain C++, so it is tested without a module too.
+planner_checks = executable('gpu_planner_checks', 'gpu/planner_checks.cpp',
+    '../src/gpu/cost_model.cpp', '../src/gpu/planner.cpp', '../src/gpu/resources.cpp',
+    dependencies: [test_support, tilewright_static_dep])
+test('gpu_planner_checks', planner_checks, timeout: timeout)
+
+if 'cuda' in vendors
+    gpu_dependencies = [test_support, vendors['cuda']['runtime']]
+    gpu_rig = static_library('gpu_rig', 'gpu/rig.cpp', dependencies: gpu_dependencies)
+    foreach source : run_command(find, 'tests/gpu', '-name', '*_test.c*', check: true).stdout().split()
+        name = 'gpu_' + fs.stem(source)
+        input = '..' / source
+        if source.endswith('.cu')
+            input = compile_cuda.process(input, extra_args: gencode + ['-I' + meson.current_source_dir()])
+        endif
+        program = executable(name, input, link_with: gpu_rig, dependencies: gpu_dependencies)
+        test(name, program, depends: gpu_modules['cuda'], timeout: timeout)
+    endforeach
+endif
 
 if cli
     # The system's Python is the one that has the system's NumPy, whatever comes first on PATH.
