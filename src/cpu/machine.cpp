@@ -1,6 +1,7 @@
 #include "cpu/machine.hpp"
 
 #include <omp.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <fstream>
@@ -23,6 +24,14 @@ std::string processor_name() {
     return "unnamed CPU";
 }
 
+/// Once OpenMP has bound this thread to one place, only it knows how many CPUs the process was given.
+int allowed_cpus() {
+    cpu_set_t allowed;
+    const bool is_unbound = omp_get_proc_bind() == omp_proc_bind_false;
+    return is_unbound && sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                                             : omp_get_num_procs();
+}
+
 /// From sysfs, since sysconf() knows no caches on Arm. Where that is hidden too, `usual` is a safe guess.
 int64_t data_cache_bytes(int wanted_level, int64_t usual) {
     for (int index = 0;; ++index) {
@@ -43,7 +52,7 @@ DeviceDescription describe_machine() {
     DeviceDescription machine;
     machine.device = "cpu";
     machine.hardware = processor_name();
-    machine.units = static_cast<int32_t>(std::min<int64_t>(omp_get_num_procs(), cpu_quota()));
+    machine.units = static_cast<int32_t>(std::min<int64_t>(allowed_cpus(), cpu_quota()));
     machine.micro_bytes = data_cache_bytes(1, 32 * kKiB);
     machine.midi_bytes = data_cache_bytes(2, 512 * kKiB);
     machine.macro_bytes = data_cache_bytes(3, machine.midi_bytes);
