@@ -90,15 +90,15 @@ public:
         return plan;
     }
 
-    /// The caller's own tiles, or a hierarchy around the tile of the caller's schedule.
-    [[nodiscard]] TileHierarchy given_tiles(const PlanChoices& choices) const {
-        const Tile midi = choices.tiles ? choices.tiles->midi : choices.schedule->tile();
-        const int64_t depth = choices.tiles ? choices.tiles->micro.k : midi.k;
-        if (depth % kernel_.micro.k != 0) {
-            fail(TW_ERR_QUANT_ALIGNMENT, "a tile that is ", depth,
-                 " deep cannot run: the kernel takes the weights in blocks of ", kernel_.micro.k);
+    /// The caller's own tiles, a hierarchy around the tile of the caller's schedule, or else the best.
+    [[nodiscard]] TileHierarchy tiles(const PlanChoices& choices) const {
+        if (choices.tiles) {
+            require_whole_blocks(choices.tiles->micro.k);
+            return *choices.tiles;
         }
-        if (choices.tiles) return *choices.tiles;
+        if (!choices.schedule) return tiles(most_band_tokens(), kernel_.micro.m);
+        const Tile midi = choices.schedule->tile();
+        require_whole_blocks(midi.k);
         int64_t micro_tokens = lesser(kernel_.micro.m, midi.m);
         while (midi.m % micro_tokens != 0) --micro_tokens;
         const int64_t band_rows = std::clamp(choices.schedule->tile_rows(), 1, choices.schedule->swizzle());
@@ -106,6 +106,12 @@ public:
     }
 
 private:
+    void require_whole_blocks(int64_t depth) const {
+        if (depth % kernel_.micro.k == 0) return;
+        fail(TW_ERR_QUANT_ALIGNMENT, "a tile that is ", depth,
+             " deep cannot run: the kernel takes the weights in blocks of ", kernel_.micro.k);
+    }
+
     static double weights_in(const Tile& tile) { return static_cast<double>(tile.n) * static_cast<double>(tile.k); }
 
     [[nodiscard]] TileHierarchy around(const Tile& midi, const Tile& micro, int64_t band_rows) const {
@@ -173,9 +179,7 @@ int64_t cpu_activation_bytes(const Schedule& schedule, const CpuKernelDescriptio
 Plan plan_for_cpu(const Problem& problem, const PlanChoices& choices, const DeviceDescription& device,
                   const CpuKernelDescription& kernel) {
     const Planner planner(problem, device, kernel);
-    const bool is_given = choices.tiles || choices.schedule;
-    return planner.plan(
-        is_given ? planner.given_tiles(choices) : planner.tiles(planner.most_band_tokens(), kernel.micro.m), choices);
+    return planner.plan(planner.tiles(choices), choices);
 }
 
 std::vector<Plan> cpu_candidates(const Problem& problem, const PlanChoices& choices, const DeviceDescription& device,
@@ -204,7 +208,7 @@ std::string explain_cpu_plan(const Plan& plan, const DeviceDescription& device, 
                               " tokens by ", kernel.micro.n, " rows.\n");
     text += is_read_bound ? "With so few tokens, reading the weights takes longer than the arithmetic.\n"
                           : "The arithmetic takes longer than reading the weights.\n";
-    if (plan.tiles == planner.tiles(planner.most_band_tokens(), kernel.micro.m)) {
+    if (plan.tiles == planner.tiles(PlanChoices{})) {
         text += concat("Tokens go in ", schedule.bands(), schedule.bands() == 1 ? " band" : " equal bands",
                        ": half of the ", kibibytes(device.micro_bytes), " L1 cache holds the sums of ",
                        planner.tokens_for_first_level(), ", and half of the ", kibibytes(device.macro_bytes),
