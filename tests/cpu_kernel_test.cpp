@@ -1,4 +1,6 @@
 // Every CPU kernel that this machine runs, at every edge of its tiles, against float64.
+#include <sys/auxv.h>
+
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
@@ -22,6 +24,8 @@ std::string expected_isa() {
     if (__builtin_cpu_supports("avx512vnni")) return "avx512-vnni";
     if (__builtin_cpu_supports("avxvnni")) return "avx-vnni";
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return "avx2";
+#elif defined(__aarch64__)
+    if ((getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0) return "neon-dotprod";
 #endif
     return "portable";
 }

@@ -1,6 +1,7 @@
 #include "support/product.hpp"
 
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
 #include <numeric>
 
@@ -13,8 +14,9 @@ namespace tw::test {
 
 const std::vector<std::string>& cpu_devices() {
     static const std::vector<std::string> devices = [] {
+        if (const char* named = std::getenv("TILEWRIGHT_EXPECTED_ISA")) return std::vector{std::string("cpu:") + named};
         std::vector<std::string> found;
-        for (const std::string isa : {"avx512-vnni", "avx-vnni", "avx2", "portable"}) {
+        for (const std::string isa : {"avx512-vnni", "avx-vnni", "avx2", "neon-dotprod", "portable"}) {
             Context context;
             const char* chosen = "";
             if (tw_context_create(("cpu:" + isa).c_str(), 1, context.out()) != TW_OK) continue;

@@ -16,7 +16,7 @@ using Executor = Handle<tw_executor, tw_executor_destroy>;
 using Plan = Handle<tw_plan, tw_plan_destroy>;
 using PlanOptions = Handle<tw_plan_options, tw_plan_options_destroy>;
 
-/// "cpu:ISA" for each instruction set that this machine runs, best first.
+/// "cpu:ISA" for each instruction set that this machine runs, best first; only TILEWRIGHT_EXPECTED_ISA if that is set.
 const std::vector<std::string>& cpu_devices();
 
 Context open_context(const std::string& device, int32_t threads);

@@ -1,6 +1,7 @@
 #include "cpu/isa/select.hpp"
 
-#include <algorithm>
+#include <sys/auxv.h>
+
 #include <string>
 
 #include "base/error.hpp"
@@ -34,6 +35,8 @@ constexpr Candidate kBestFirst[] = {
     {&kAvx512Vnni, has_avx512_vnni},
     {&kAvxVnni, has_avx_vnni},
     {&kAvx2, has_avx2},
+#elif defined(__aarch64__)
+    {&kNeonDotprod, [] { return (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0; }},
 #endif
     {&kPortable, [] { return true; }},
 };

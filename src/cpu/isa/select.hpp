@@ -11,6 +11,7 @@ extern const InstructionSet kPortable;
 extern const InstructionSet kAvx2;
 extern const InstructionSet kAvxVnni;
 extern const InstructionSet kAvx512Vnni;
+extern const InstructionSet kNeonDotprod;
 
 /// The best that this CPU and its operating system can run, and no better than `cap` unless that is empty.
 const InstructionSet& select_instruction_set(std::string_view cap);

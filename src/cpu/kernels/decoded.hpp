@@ -56,7 +56,8 @@ struct DecodedBlock {
     static constexpr int kTicksPerSubBlock =
         ceil_div(PanelReader<Isa, typename Format::Block>::kBytes, kCacheLine* kSubBlocks);
 
-    template <class Format>
+    /// Each byte of the quants is XORed with `Flip`.
+    template <class Format, uint32_t Flip = 0>
     [[gnu::noinline]] void decode(const typename Format::Packed* __restrict blocks, int count,
                                   Prefetcher<Isa>& prefetcher) __restrict {
         constexpr int kInBlock = Format::Block::kWeights / kSubBlockDepth;
@@ -73,7 +74,7 @@ struct DecodedBlock {
                     TW_UNROLL for (int v = 0; v < Isa::kPanelVectors; ++v) {
                         const int j = i / kWordsAtOnce;
                         quants[first + j][word + i % kWordsAtOnce][v] =
-                            Format::quants(block, j, word + i % kWordsAtOnce, v);
+                            Format::quants(block, j, word + i % kWordsAtOnce, v) ^ (Flip * kEveryByte);
                     }
                 }
             }

@@ -28,7 +28,7 @@ public:
     template <class Format>
     TW_ALWAYS_INLINE void load(const typename Format::Packed* blocks, int sub_blocks, int /*micro_tiles*/,
                                Prefetcher<Isa>& prefetcher) {
-        block_.template decode<Format>(blocks, sub_blocks, prefetcher);
+        block_.template decode<Format, Groups.centre - kCentre>(blocks, sub_blocks, prefetcher);
     }
 
     template <int Tokens>
@@ -58,6 +58,9 @@ private:
     static constexpr int kGroupWords = kSubBlockWords / kGroups;
     static constexpr int kTicks = 8;  // in a sub-block
 
+    /// A signed dot takes whole bytes as they were before centring, which flipping their top bit gives back.
+    static constexpr int kCentre = Isa::kDotIsSigned && Groups.largest > INT8_MAX ? 0 : Groups.centre;
+
     /// A layer with 16-bit sums cannot take a whole byte, so it takes the two nibbles in turn.
     static constexpr bool kByNibbles = !Isa::kDotFillsLane && 2 * Groups.largest * kMaxQuant > INT16_MAX;
     static constexpr int kLargestPart = kByNibbles ? 15 : Groups.largest;
@@ -86,7 +89,7 @@ private:
     static TW_ALWAYS_INLINE void find_dots(U32 (&dots)[Tokens][kVectors], Quants& quants, const Activations* x, int j,
                                            int g) {
         TW_UNROLL for (int t = 0; t < Tokens; ++t) {
-            TW_UNROLL for (U32& dot : dots[t]) dot = negated_sum(x[t], j, g) * Groups.centre;
+            TW_UNROLL for (U32& dot : dots[t]) dot = negated_sum(x[t], j, g) * kCentre;
         }
         if constexpr (Isa::kDotFillsLane) {
             TW_UNROLL for (int word = 0; word < kGroupWords; ++word)

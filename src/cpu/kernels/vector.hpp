@@ -4,8 +4,8 @@
 //   opaque(a)                        a, but the compiler may assume nothing about it
 //   fma(a, b, c)                     a * b + c
 //   add_dot(sum, weights, x)         adds four unsigned-by-signed byte products to each lane, in the layer's own form
-//   add_pair_products(sum, a, b)     adds two signed 16-bit products to each lane
-//   join_halves(low, high)           the low 16 bits of both in one lane; only if kDotFillsLane
+//   add_pair_products(sum, a, b)     adds two signed 16-bit products to each lane; optional if kDotFillsLane
+//   join_halves(low, high)           the low 16 bits of both in one lane; only with both of those
 //   look_up(table, indices)          each byte picks one of the 16 bytes that every 128 bits of the table hold
 //   widen_halves, narrow_to_halves   IEEE halves in the low 16 bits of each lane, to and from floats
 //   store_bytes(to, vectors)         narrows four vectors to signed bytes
@@ -21,6 +21,7 @@ inline constexpr int64_t kCacheLine = 64;
 template <int Lanes>
 struct Vectors {
     static constexpr int kLanes = Lanes;
+    static constexpr bool kDotIsSigned = false;  ///< Whether add_dot() reads the weights as signed bytes.
     using QuadAddresses = const std::byte * [Lanes / 4];
     // A typedef, because GCC drops a dependent vector_size from an alias declaration.
     typedef float F32 __attribute__((vector_size(4 * Lanes)));
