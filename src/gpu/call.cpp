@@ -56,7 +56,8 @@ private:
     /// Chooses the 16-bit type and its factors, and stages X unless the kernel can read it in place.
     void make_operands() {
         const bool has_bfloat = gpu_.card.has_bfloat;
-        const bool keeps_f16 = problem_.x_type == TW_TYPE_F16 && matrix_.scaling.fits_f16();
+        const bool keeps_f16 =
+            problem_.x_type == TW_TYPE_F16 && matrix_.scaling.fits_f16() && !gpu_.card.flushes_subnormals;
         const tw_type operand = keeps_f16 || !has_bfloat ? TW_TYPE_F16 : TW_TYPE_BF16;
         const bool rounds_floats = has_bfloat && problem_.x_type == TW_TYPE_F32;
         if (rounds_floats) product_.x.factor = matrix_.scaling.x_factor();

@@ -15,7 +15,8 @@ struct Card {
     double multiply_adds_per_cycle = 1;  ///< Of one multiprocessor's tensor cores, from 16 bits into f32.
     bool has_bfloat = false;
     bool has_warpgroups = false;
-    bool overlaps_launches = false;  ///< Programmatic dependent launch.
+    bool overlaps_launches = false;   ///< Programmatic dependent launch.
+    bool flushes_subnormals = false;  ///< In its tensor cores, which leaves f16 too little range.
 };
 
 }  // namespace tw::gpu

@@ -11,6 +11,9 @@ namespace {
 /// Covers a block's barriers.
 constexpr int kStaticSharedBytes = 512;
 
+/// With no more than this, as on Turing and most AMD cards, the small kernel must make do with one stage.
+constexpr int kScantSharedBytes = 64 << 10;
+
 /// The dynamic shared memory of each block when `blocks` share a multiprocessor with some that have none.
 int shared_budget(const Card& card, int blocks, int bare_blocks) {
     const int reserved = card.unit_shared_bytes - card.block_shared_bytes;
@@ -28,7 +31,7 @@ BlockResources small_resources(const Card& card, const KernelShape& shape, const
     return {.threads = shape.warps * card.lanes,
             .shared_bytes = shape.warps * SmallLayout(unit, stages, tokens, rows).bytes,
             .pipeline = {.weight_stages = stages},
-            .fits = stages >= std::min<int64_t>(share, card.has_bfloat ? 2 : 1)};
+            .fits = stages >= std::min<int64_t>(share, card.block_shared_bytes > kScantSharedBytes ? 2 : 1)};
 }
 
 /// X comes from L2 and weights from memory, so X gets the few stages that hide its latency and weights the rest.

@@ -61,7 +61,7 @@ TW_DEVICE void gather_exact_sums(ExactSums& totals, const ExactSums& sums, int l
 
 template <class Codec>
 __global__ void __launch_bounds__(kExactShape.warps* kLanes, 2) multiply_exact(TW_KERNEL_ARGUMENT Product product) {
-    __shared__ alignas(kVectorBytes) ExactX x;
+    alignas(kVectorBytes) __shared__ ExactX x;
     __shared__ ExactSums totals[kExactShape.warps];
     const int lane = lane_index();
     const int warp = warp_index();

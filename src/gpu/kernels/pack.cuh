@@ -23,7 +23,7 @@ template <class Codec>
 __global__ void __launch_bounds__(kHelperThreads) pack_units(TW_KERNEL_ARGUMENT Packing packing) {
     using Block = typename Codec::Block;
     constexpr int kWarps = kHelperThreads / kLanes;
-    __shared__ alignas(kVectorBytes) Block blocks[kWarps][kUnitRows];
+    alignas(kVectorBytes) __shared__ Block blocks[kWarps][kUnitRows];
     const int lane = lane_index();
     Block(&rows)[kUnitRows] = blocks[warp_index()];
     const bool aligned = (reinterpret_cast<uintptr_t>(packing.blocks) | sizeof(Block)) % kVectorBytes == 0;

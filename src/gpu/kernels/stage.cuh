@@ -35,12 +35,14 @@ __global__ void __launch_bounds__(kHelperThreads) stage_x(TW_KERNEL_ARGUMENT Sta
     if constexpr (AlignedFloats) {
         // Neighbouring lanes take neighbouring vectors, so that each load covers whole sectors.
         constexpr int kVectorFloats = kVectorBytes / sizeof(float);
-        const int64_t first = depth - lane_index() * kVectorFloats;
+        // They do so within one k-step, because a wave of 64 lanes may reach past k.
+        constexpr int kStepLanes = kStepDepth / kStagingThreadElements;
+        const int64_t first = depth - (kLanes > kStepLanes ? lane_index() % kStepLanes : lane_index()) * kVectorFloats;
         const float* from = static_cast<const float*>(staging.x.data) + token * staging.x.stride + first;
-        const Vector floats[] = {load_fresh(from), load_fresh(from + kLanes * kVectorFloats)};
+        const Vector floats[] = {load_fresh(from), load_fresh(from + kStepLanes * kVectorFloats)};
         auto* to = reinterpret_cast<uint2*>(static_cast<uint16_t*>(staging.operands) + token * staging.k + first);
         to[0] = round_to_bfloats(floats[0], staging.x.factor);
-        to[kLanes] = round_to_bfloats(floats[1], staging.x.factor);
+        to[kStepLanes] = round_to_bfloats(floats[1], staging.x.factor);
     } else {
         operands_at(staging, token, depth) = staged_vector(staging, token, depth, staging.x.factor);
     }

@@ -135,7 +135,7 @@ __global__ void __launch_bounds__(Warps* kLanes, 2) multiply_tiled(TW_KERNEL_ARG
                 for (int slice = 0; slice < kStepSlices; ++slice)
                     multiply_slice(sums, readers, slice, ring.take(), lane);
             }
-            write_fragments(product, segment, bounds, sums, first_strip, lane);
+            write_fragments(product, segment, bounds, sums, first_strip, lane_index());
             sync_block();
         });
     }
