@@ -1,4 +1,4 @@
-// All that host code needs from a GPU's runtime. Each vendor's folder implements it. Failures are thrown as tw::Error.
+// All that host code needs from a GPU's runtime. A vendor's folder completes it. Failures are thrown as tw::Error.
 #pragma once
 
 #include <cstddef>

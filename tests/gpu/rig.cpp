@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "base/half.hpp"
+#include "gpu/vendor_api.hpp"
 #include "support/query.hpp"
 
 namespace tw::test {
@@ -47,7 +48,8 @@ std::vector<uint8_t> lay_out_x(std::span<const float> x, int64_t k, const Setup&
 
 const char* gpu_name() {
     const char* name = std::getenv("TILEWRIGHT_TEST_DEVICE");
-    return name != nullptr ? name : "cuda:0";
+    static const std::string first = concat(gpu::runtime::kDevicePrefix, 0);
+    return name != nullptr ? name : first.c_str();
 }
 
 void open_gpu_or_skip() {

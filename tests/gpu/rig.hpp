@@ -1,4 +1,4 @@
-// Runs products on the GPU that TILEWRIGHT_TEST_DEVICE names, by default cuda:0, through the C API.
+// Runs products on the GPU that TILEWRIGHT_TEST_DEVICE names, by default the first, through the C API.
 #pragma once
 
 #include <cstdint>

@@ -1,11 +1,10 @@
-// Streams and graphs of an application's own, made with a CUDA runtime other than the module's.
+// Streams and graphs of an application's own, made with the vendor's runtime.
 #pragma once
-
-#include <cuda_runtime_api.h>
 
 #include <functional>
 #include <memory>
 
+#include "gpu/vendor_api.hpp"
 #include "support/check.hpp"
 
 #define assert_cuda(call) tw::test::check_cuda((call), __FILE__, __LINE__)
@@ -28,7 +27,7 @@ public:
     void wait() const { assert_cuda(cudaStreamSynchronize(*this)); }
 
 private:
-    std::shared_ptr<CUstream_st> stream_;
+    std::shared_ptr<std::remove_pointer_t<cudaStream_t>> stream_;
 };
 
 class Graph {
@@ -40,7 +39,7 @@ public:
         assert_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
         queue();
         assert_cuda(cudaStreamEndCapture(stream, &graph));
-        assert_cuda(cudaGraphInstantiate(&runnable, graph, 0));
+        assert_cuda(cudaGraphInstantiateWithFlags(&runnable, graph, 0));
         assert_cuda(cudaGraphDestroy(graph));
         runnable_.reset(runnable, cudaGraphExecDestroy);
     }
@@ -48,7 +47,7 @@ public:
     void queue(const Stream& stream) const { assert_cuda(cudaGraphLaunch(runnable_.get(), stream)); }
 
 private:
-    std::shared_ptr<CUgraphExec_st> runnable_;
+    std::shared_ptr<std::remove_pointer_t<cudaGraphExec_t>> runnable_;
 };
 
 }  // namespace tw::test

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "gpu/cuda/warpgroup.hpp"
 #include "gpu/entries.hpp"
+#include "gpu/vendor_api.hpp"
 
 namespace tw::gpu::runtime {
 namespace {
@@ -15,18 +16,6 @@ namespace {
 constexpr int kOldestArchitecture = 75;
 constexpr int kAmpere = 80;
 constexpr int kHopper = 90;
-
-template <class... Parts>
-void check(cudaError_t error, const Parts&... doing) {
-    if (error == cudaSuccess) return;
-    cudaGetLastError();
-    fail(error == cudaErrorMemoryAllocation ? TW_ERR_OUT_OF_MEMORY : TW_ERR_DEVICE, "CUDA failed ", doing..., ": ",
-         cudaGetErrorString(error));
-}
-
-cudaStream_t native(void* stream) {
-    return static_cast<cudaStream_t>(stream);
-}
 
 void require_device(int index) {
     constexpr int kPerMajor = 1000;
@@ -70,19 +59,6 @@ Card describe(const cudaDeviceProp& properties, int index, int code) {
         .has_warpgroups = is_hopper && code == kHopper && kBuildsWarpgroups,
         .overlaps_launches = code >= kHopper,
     };
-}
-
-/// A pool of our own, so that keeping memory between calls changes nothing for the application's allocations.
-std::shared_ptr<void> make_pool(int index) {
-    uint64_t kept_bytes = uint64_t{128} << 20;
-    cudaMemPoolProps properties{};
-    properties.allocType = cudaMemAllocationTypePinned;
-    properties.location = {cudaMemLocationTypeDevice, index};
-    cudaMemPool_t pool = nullptr;
-    check(cudaMemPoolCreate(&pool, &properties), "to make a memory pool");
-    std::shared_ptr<void> owner(pool, cudaMemPoolDestroy);
-    check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes), "to make a memory pool");
-    return owner;
 }
 
 /// X as (depth in a slice, token, slice), so that one copy brings several slices, each swizzled as wgmma reads it.
@@ -141,82 +117,10 @@ Gpu open(int index) {
     return gpu;
 }
 
-Scope::Scope(const Gpu& gpu) : index_(gpu.index) {
-    check(cudaGetDevice(&previous_), "to find the current device");
-    check(cudaSetDevice(index_), "to select cuda:", index_);
-}
-
-Scope::~Scope() {
-    if (previous_ != index_) cudaSetDevice(previous_);
-}
-
-void* own_stream() {
-    return cudaStreamPerThread;
-}
-
-void synchronise(void* stream) {
-    check(cudaStreamSynchronize(native(stream)), "while running queued work");
-}
-
-Allocation allocate(const Gpu& gpu, size_t bytes, const char* what) {
-    void* address = nullptr;
-    check(cudaMalloc(&address, bytes), "to allocate ", bytes, " bytes on cuda:", gpu.index, " for ", what);
-    return {static_cast<std::byte*>(address), cudaFree};
-}
-
-Allocation allocate_scratch(const Gpu& gpu, size_t bytes, const char* what) {
-    if (bytes == 0) return nullptr;
-    void* address = nullptr;
-    check(cudaMallocFromPoolAsync(&address, bytes, static_cast<cudaMemPool_t>(gpu.scratch_pool.get()),
-                                  cudaStreamPerThread),
-          "to allocate ", bytes, " bytes on cuda:", gpu.index, " for ", what);
-    return {static_cast<std::byte*>(address), [](void* held) { cudaFreeAsync(held, cudaStreamPerThread); }};
-}
-
 bool is_reachable(const void* address) {
     cudaPointerAttributes attributes{};
     check(cudaPointerGetAttributes(&attributes, address), "to look up an address");
     return attributes.devicePointer == address;
-}
-
-void copy(void* to, const void* from, size_t bytes, void* stream) {
-    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, native(stream)), "to copy ", bytes, " bytes");
-}
-
-void fill(void* to, int byte, size_t bytes, void* stream) {
-    check(cudaMemsetAsync(to, byte, bytes, native(stream)), "to fill ", bytes, " bytes");
-}
-
-double time_queued(const std::function<void()>& queue) {
-    constexpr const char* kDoing = "to time a plan";
-    const auto end_capture = [](cudaGraph_t* graph) { return cudaStreamEndCapture(cudaStreamPerThread, graph); };
-    cudaGraph_t graph = nullptr;
-    check(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeThreadLocal), kDoing);
-    try {
-        queue();
-    } catch (...) {
-        if (end_capture(&graph) == cudaSuccess) cudaGraphDestroy(graph);
-        throw;
-    }
-    check(end_capture(&graph), kDoing);
-    const std::shared_ptr<void> graph_owner(graph, cudaGraphDestroy);
-    cudaGraphExec_t runnable = nullptr;
-    check(cudaGraphInstantiate(&runnable, graph, 0), kDoing);
-    const std::shared_ptr<void> runnable_owner(runnable, cudaGraphExecDestroy);
-
-    // The first replay warms up, and keeps the card busy while the second is queued.
-    std::shared_ptr<CUevent_st> marks[2];
-    for (auto& mark : marks) {
-        cudaEvent_t event = nullptr;
-        check(cudaEventCreate(&event), kDoing);
-        mark.reset(event, cudaEventDestroy);
-        check(cudaGraphLaunch(runnable, cudaStreamPerThread), kDoing);
-        check(cudaEventRecord(event, cudaStreamPerThread), kDoing);
-    }
-    synchronise(cudaStreamPerThread);
-    float milliseconds = 0;
-    check(cudaEventElapsedTime(&milliseconds, marks[0].get(), marks[1].get()), kDoing);
-    return milliseconds / 1e3;
 }
 
 const void* product_entry(const Gpu& gpu, int32_t format, int variant, tw_type x_type) {
