@@ -24,6 +24,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${warnings}>")
 
 include(cmake/library.cmake)
 include(cmake/cuda.cmake)
+include(cmake/hip.cmake)
 if(TILEWRIGHT_CLI)
     include(cmake/cli.cmake)
 endif()

@@ -2,5 +2,10 @@
 // under kernels/ is written over these two headers alone.
 #pragma once
 
+#ifdef __CUDACC__
 #include "gpu/cuda/atom.cuh"
 #include "gpu/cuda/intrinsics.cuh"
+#else
+#include "gpu/hip/atom.cuh"
+#include "gpu/hip/intrinsics.cuh"
+#endif
