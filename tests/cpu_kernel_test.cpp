@@ -25,7 +25,9 @@ std::string expected_isa() {
     if (__builtin_cpu_supports("avxvnni")) return "avx-vnni";
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return "avx2";
 #elif defined(__aarch64__)
+    if ((getauxval(AT_HWCAP2) & HWCAP2_I8MM) != 0) return "neon-i8mm";
     if ((getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0) return "neon-dotprod";
+    if ((getauxval(AT_HWCAP) & HWCAP_ASIMD) != 0) return "neon";
 #endif
     return "portable";
 }
@@ -38,7 +40,7 @@ std::string kernel_of(const std::string& device, uint32_t flags) {
 }
 
 void dispatch_chooses_the_best_vector_kernel(void**) {
-    unsetenv("TILEWRIGHT_MAX_ISA");
+    if (std::getenv("TILEWRIGHT_EXPECTED_ISA") == nullptr) unsetenv("TILEWRIGHT_MAX_ISA");
     assert_true(kernel_of("cpu", 0) == expected_isa() + "-int8");
     assert_true(kernel_of("cpu", TW_EXECUTOR_BORROW) == expected_isa() + "-int8");
     assert_true(kernel_of("cpu", TW_EXECUTOR_EXACT) == expected_isa() + "-f32");

@@ -16,7 +16,8 @@ const std::vector<std::string>& cpu_devices() {
     static const std::vector<std::string> devices = [] {
         if (const char* named = std::getenv("TILEWRIGHT_EXPECTED_ISA")) return std::vector{std::string("cpu:") + named};
         std::vector<std::string> found;
-        for (const std::string isa : {"avx512-vnni", "avx-vnni", "avx2", "neon-dotprod", "portable"}) {
+        for (const std::string isa :
+             {"avx512-vnni", "avx-vnni", "avx2", "neon-i8mm", "neon-dotprod", "neon", "portable"}) {
             Context context;
             const char* chosen = "";
             if (tw_context_create(("cpu:" + isa).c_str(), 1, context.out()) != TW_OK) continue;

@@ -28,6 +28,14 @@ bool has_avx512_vnni() {
     return has_avx2() && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
            __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vnni");
 }
+#elif defined(__aarch64__)
+bool has_dotprod() {
+    return (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0;
+}
+
+bool has_i8mm() {
+    return has_dotprod() && (getauxval(AT_HWCAP2) & HWCAP2_I8MM) != 0;
+}
 #endif
 
 constexpr Candidate kBestFirst[] = {
@@ -36,7 +44,9 @@ constexpr Candidate kBestFirst[] = {
     {&kAvxVnni, has_avx_vnni},
     {&kAvx2, has_avx2},
 #elif defined(__aarch64__)
-    {&kNeonDotprod, [] { return (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0; }},
+    {&kNeonI8mm, has_i8mm},
+    {&kNeonDotprod, has_dotprod},
+    {&kNeon, [] { return true; }},
 #endif
     {&kPortable, [] { return true; }},
 };

@@ -35,6 +35,13 @@
 #define TW_END_TARGET TW_PRAGMA(GCC pop_options)
 #endif
 
+/// The GNU assembler takes dot products only from Armv8.2 on, and GCC refuses a level below that of -march.
+#if defined(__clang__) || defined(__ARM_FEATURE_QRDMX)
+#define TW_ARM_LEVEL
+#else
+#define TW_ARM_LEVEL "arch=armv8.2-a"
+#endif
+
 /// For loops over a register tile: the arrays stay in registers only if every index is a constant.
 #define TW_UNROLL TW_PRAGMA(GCC unroll 32)
 #define TW_KEEP_LOOP TW_PRAGMA(GCC unroll 1)

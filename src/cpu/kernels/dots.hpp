@@ -7,7 +7,9 @@
 
 namespace tw::cpu {
 
-/// The dot products of four weights of every row of a panel with each of `Tokens` tokens.
+/// The dot products of four weights of every row of a panel with each of `Tokens` tokens. Activations are within
+/// +-127. A weight is 0..255 for VNNI, and -128..127 with kDotIsSigned. Without kDotFillsLane it is 0..127, and the
+/// caller must widen before a 16-bit sum overflows.
 template <class Isa, int Tokens, class Quants, class Activations>
 TW_ALWAYS_INLINE void add_dots(typename Isa::U32 (&dots)[Tokens][Isa::kPanelVectors], Quants& quants,
                                const Activations* x, unsigned sub_block, int word) {
@@ -15,9 +17,16 @@ TW_ALWAYS_INLINE void add_dots(typename Isa::U32 (&dots)[Tokens][Isa::kPanelVect
     typename Isa::U32 weights[Isa::kPanelVectors];
     TW_UNROLL for (int v = 0; v < Isa::kPanelVectors; ++v) weights[v] = quants.get(sub_block, word, v);
     TW_UNROLL for (int t = 0; t < Tokens; ++t) {
-        const auto four_values = Simd<Isa>::repeat(x[t].quants[sub_block][word]);
-        TW_UNROLL for (int v = 0; v < Isa::kPanelVectors; ++v) {
-            dots[t][v] = Isa::add_dot(dots[t][v], weights[v], four_values);
+        if constexpr (requires { &Isa::add_lane_dot; }) {
+            const auto values = Simd<Isa>::template load<typename Isa::U32>(&x[t].quants[sub_block][word / 4 * 4]);
+            TW_UNROLL for (int v = 0; v < Isa::kPanelVectors; ++v) {
+                dots[t][v] = Isa::add_lane_dot(dots[t][v], weights[v], values, word % 4);
+            }
+        } else {
+            const auto four_values = Simd<Isa>::repeat(x[t].quants[sub_block][word]);
+            TW_UNROLL for (int v = 0; v < Isa::kPanelVectors; ++v) {
+                dots[t][v] = Isa::add_dot(dots[t][v], weights[v], four_values);
+            }
         }
     }
 }
@@ -148,5 +157,13 @@ private:
         TW_UNROLL for (int v = 0; v < kVectors; ++v) totals[v] = Isa::add_pair_products(totals[v], dots[v], factors[v]);
     }
 };
+
+/// One of the two above, unless the layer brings its own.
+template <class Isa>
+struct DotsOf : std::conditional<Isa::kDotFillsLane, PairedDots<Isa>, SplitDots<Isa>> {};
+
+template <class Isa>
+    requires requires { typename Isa::Dots; }
+struct DotsOf<Isa> : std::type_identity<typename Isa::Dots> {};
 
 }  // namespace tw::cpu

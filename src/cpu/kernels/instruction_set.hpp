@@ -36,15 +36,6 @@ class KernelsOf {
                            kernel<Format, ExactKernel<Isa, DecodedFloats<Isa>>>(Isa::kExactName, Isa::kLanes));
     }
 
-    /// It has a kernel of its own, which scales in integers, wherever 16-bit pairs multiply in one instruction.
-    static constexpr FormatKernels q4_k() {
-        if constexpr (requires { Isa::add_pair_products; }) {
-            return quantised<Q4K<Isa>, RoundedKernel<Isa, Q4K<Isa>>>();
-        } else {
-            return quantised<Q4K<Isa>>();
-        }
-    }
-
     /// Float weights are multiplied in f32 in either mode.
     template <class Format>
     static constexpr FormatKernels floats() {
@@ -74,7 +65,7 @@ class KernelsOf {
         quantised<Q80<Isa>>(),
         quantised<Q2K<Isa>>(),
         quantised<Q3K<Isa>>(),
-        q4_k(),
+        quantised<Q4K<Isa>, RoundedKernel<Isa, Q4K<Isa>>>(),
         quantised<Q5K<Isa>>(),
         quantised<Q6K<Isa>>(),
         quantised<IQ4NL<Isa>>(),

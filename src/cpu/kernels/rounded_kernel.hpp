@@ -15,7 +15,7 @@ public:
     using V = Simd<Isa>;
     using F32 = typename Isa::F32;
     using U32 = typename Isa::U32;
-    using Dots = std::conditional_t<Isa::kDotFillsLane, PairedDots<Isa>, SplitDots<Isa>>;
+    using Dots = typename DotsOf<Isa>::type;
     using Activations = RoundedBlock<Isa, Dots>;
     using Packed = typename Format::Packed;
     static constexpr int kVectors = Isa::kPanelVectors;
@@ -58,6 +58,7 @@ private:
     template <Source From>
     struct Quants {
         static constexpr bool kIsPacked = From != Source::kUnpacked;
+        static constexpr bool kIsShared = From != Source::kPacked;
         const Packed* packed;
         Unpacked& unpacked;
         Prefetcher<Isa> prefetcher;

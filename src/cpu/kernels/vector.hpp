@@ -4,8 +4,9 @@
 //   opaque(a)                        a, but the compiler may assume nothing about it
 //   fma(a, b, c)                     a * b + c
 //   add_dot(sum, weights, x)         adds four unsigned-by-signed byte products to each lane, in the layer's own form
-//   add_pair_products(sum, a, b)     adds two signed 16-bit products to each lane; optional if kDotFillsLane
-//   join_halves(low, high)           the low 16 bits of both in one lane; only with both of those
+//   add_pair_products(sum, a, b)     adds two signed 16-bit products to each lane
+//   join_halves(low, high)           the low 16 bits of both in one lane; only for PairedDots
+//   add_lane_dot(sum, weights, x, i) add_dot() with lane i of x for every row; optional
 //   look_up(table, indices)          each byte picks one of the 16 bytes that every 128 bits of the table hold
 //   widen_halves, narrow_to_halves   IEEE halves in the low 16 bits of each lane, to and from floats
 //   store_bytes(to, vectors)         narrows four vectors to signed bytes
