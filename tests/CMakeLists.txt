@@ -20,6 +20,7 @@ foreach(name call_bench schedule_bench)
     add_executable(${name} bench/${name}.cpp)
     target_link_libraries(${name} PRIVATE test_support)
 endforeach()
+target_sources(cpu_planner_test PRIVATE ${PROJECT_SOURCE_DIR}/src/plan/cpu_planner.cpp)
 target_link_libraries(threads_test PRIVATE OpenMP::OpenMP_CXX)
 
 # Each cli/*_test.py runs the command as a user would.

@@ -18,6 +18,8 @@ constexpr double kDecodeTokens = 1;        // decoding a block of weights costs 
 constexpr double kThreadWorth = 8000;      // the least work that pays for waking another thread
 constexpr double kSmallestTile = 4000;     // below this, claiming a tile is a noticeable part of it
 constexpr double kTolerableIdling = 1.02;  // at the end of a band, while the last tiles finish
+constexpr int64_t kTilesForBalance = 20;   // for each thread: the odd one out is then at most 5% of its work
+constexpr double kUnevenPenalty = 1.08;    // slightly more work in all is better than threads that idle beyond that
 
 class Planner {
 public:
@@ -65,11 +67,11 @@ public:
 
         // Tall tiles decode the weights least often. Cut the band only when there are too few to share evenly.
         TileHierarchy best = cut_band(band, micro_tokens, 1, units);
-        double least = band_cycles(best, band, units);
+        double least = rank(best, band, units);
         const double perfect = cycles({band, shape_.n, shape_.k}) / units;
         for (int64_t cuts = 2; units > 1 && cuts <= band && least > kTolerableIdling * perfect; cuts += 1 + cuts / 8) {
             const TileHierarchy other = cut_band(band, micro_tokens, cuts, units);
-            if (const double time = band_cycles(other, band, units); time < least) {
+            if (const double time = rank(other, band, units); time < least) {
                 best = other;
                 least = time;
             }
@@ -123,7 +125,9 @@ private:
         const Tile micro{ceil_div(tokens, ceil_div(tokens, most_micro_tokens)), kernel_.micro.n, kernel_.micro.k};
         const auto worth_claiming =
             static_cast<int64_t>(std::ceil(kSmallestTile / cycles({tokens, micro.n, shape_.k})));
-        const int64_t panels = std::clamp<int64_t>(ceil_div(shape_.n, micro.n) / units, 1, worth_claiming);
+        const int64_t share = ceil_div(shape_.n, micro.n) / units;
+        const bool can_balance = units > 2 && share >= kTilesForBalance;
+        const int64_t panels = std::clamp<int64_t>(can_balance ? share / kTilesForBalance : share, 1, worth_claiming);
         const Tile midi{round_up(tokens, micro.m), panels * micro.n, micro.k};
         return around(midi, micro, ceil_div(band, midi.m));
     }
@@ -132,6 +136,14 @@ private:
         const int64_t count = ceil_div(band, tiles.midi.m) * ceil_div(shape_.n, tiles.midi.n);
         const Tile tile{lesser(tiles.midi.m, band), lesser(tiles.midi.n, shape_.n), shape_.k};
         return static_cast<double>(ceil_div(count, units)) * cycles(tile);
+    }
+
+    [[nodiscard]] double rank(const TileHierarchy& tiles, int64_t band, int32_t units) const {
+        const Tile tile{lesser(tiles.midi.m, band), lesser(tiles.midi.n, shape_.n), shape_.k};
+        const double time = band_cycles(tiles, band, units);
+        const double busiest = time / cycles(tile) * static_cast<double>(tile.m * tile.n);
+        const double even = static_cast<double>(band) * static_cast<double>(shape_.n) / units;
+        return units > 2 && busiest > even + even / kTilesForBalance ? time * kUnevenPenalty : time;
     }
 
     /// Whole tiles by default: a sum that is never split has the same bits on any number of threads.
