@@ -83,7 +83,7 @@ class CpuDevice final : public Device {
 public:
     CpuDevice(const InstructionSet& isa, int32_t threads) : isa_(isa), description_(describe_machine()) {
         description_.isa = isa.name;
-        if (threads > 0) description_.units = threads;
+        description_.units = lesser(threads > 0 ? threads : description_.units, kMostThreads);
     }
 
     [[nodiscard]] const DeviceDescription& description() const override { return description_; }

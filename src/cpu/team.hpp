@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <thread>
 
+#include "base/arithmetic.hpp"
 #include "cpu/job.hpp"
 
 namespace tw::cpu {

@@ -139,11 +139,12 @@ void run_shape(const Options& options, const Matrix& matrix, std::span<const int
                Summary& summary) {
     const Field field = make_field(options, matrix, threads);
     const Context context(call(tw_context_create, options.device.c_str(), threads));
-    const double multiply_limit = call(tw_context_measure, context, TW_LIMIT_MULTIPLY);
+    double multiply_limit = 0;
     double read_limit = call(tw_context_measure, context, TW_LIMIT_READ);
     for (const int64_t m : tokens) {
         const Times t = time_cell(field, matrix, m, threads, options.rounds);
-        // On a shared machine the bandwidth moves, so one token is judged against the better of before and after.
+        // On a shared machine the limits move, so a cell is judged against the best seen around it.
+        multiply_limit = std::max(multiply_limit, call(tw_context_measure, context, TW_LIMIT_MULTIPLY));
         if (m == 1) read_limit = std::max(read_limit, call(tw_context_measure, context, TW_LIMIT_READ));
         const double read_seconds = static_cast<double>(matrix.bytes.size()) / read_limit;
         const double floor =

@@ -154,7 +154,7 @@ public:
 
 private:
     /// The block that is being read, and beyond it what a core has in flight at full bandwidth.
-    static constexpr int64_t kPackedDistance = lesser<int64_t>(kBytes, 8192) + 6144;
+    static constexpr int64_t kPackedDistance = lesser<int64_t>(kBytes, 8192) + 4608;
 
     [[nodiscard]] int64_t panel_bytes() const { return kPanelRows<Isa> * row_bytes_; }
 
