@@ -121,6 +121,23 @@ if nvcc.found()
     }}
 endif
 
+rocm = get_option('rocm')
+hip_compilers = [rocm / 'bin/amdclang++', 'amdclang++'] + (get_option('hip').enabled() ? ['clang++-22'] : [])
+hip_compiler = find_program(hip_compilers, required: get_option('hip'))
+if hip_compiler.found()
+    architectures = get_option('architectures_hip')
+    compile_hip = generator(hip_compiler, kwargs: device_objects, arguments: [
+        '@' + root / 'src/gpu/hip/clang.rsp', '--offload-arch=' + ','.join(architectures), device_arguments])
+    vendors += {'hip': {
+        'kernels': compile_hip.process(kernel_sources),
+        'runtime': declare_dependency(
+            compile_args: ['-D__HIP_PLATFORM_AMD__', '-isystem' + rocm / 'include'],
+            dependencies: cpp.find_library('amdhip64', dirs: rocm / 'lib')),
+        'defines': '-DTW_HIP_TARGETS="@0@"'.format(' '.join(architectures)),
+        'rpath': rocm / 'lib',
+    }}
+endif
+
 # A module is the sources of src/gpu and of its vendor's folder, and what they use of the static library.
 gpu_modules = {}
 module_exports = 'src/gpu/exports.map'
@@ -132,6 +149,7 @@ foreach name, vendor : vendors
         dependencies: [vendor['runtime'], tilewright_static_dep],
         link_args: ['-Wl,--version-script=' + root / module_exports, '-Wl,--no-undefined'],
         link_depends: module_exports,
+        install_rpath: vendor.get('rpath', ''),
         install: true,
         kwargs: internal)}
 endforeach

@@ -18,7 +18,8 @@ test_support = declare_dependency(
 
 foreach source : run_command(find, 'tests', '-maxdepth', '1', '-name', '*_test.cpp', check: true).stdout().split()
     name = fs.stem(source)
-    test(name, executable(name, '..' / source, dependencies: test_support), timeout: timeout)
+    internals = name == 'cpu_planner_test' ? '../src/plan/cpu_planner.cpp' : []
+    test(name, executable(name, '..' / source, internals, dependencies: test_support), timeout: timeout)
 endforeach
 
 foreach source : run_command(find, 'examples', '-maxdepth', '1', '-name', '*.c', check: true).stdout().split()
