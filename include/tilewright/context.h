@@ -42,7 +42,8 @@ enum tw_limit {
  *
  * @param device   "cpu", "cuda:N" or "hip:N". "cpu:ISA", such as "cpu:avx2", caps the instruction set; so does the
  *                 environment variable TILEWRIGHT_MAX_ISA for a plain "cpu".
- * @param threads  The most CPU threads that a call may use, up to 1024. 0 follows CPU affinity and the cgroup quota.
+ * @param threads  The most CPU threads that a call may use, up to 1024; no call uses more than 256.
+ *                 0 follows CPU affinity and the cgroup quota.
  * @retval TW_ERR_DEVICE  The device, its driver or its module is missing; tw_last_error() says which.
  */
 TW_API tw_status tw_context_create(const char* device, int32_t threads, tw_context** out);

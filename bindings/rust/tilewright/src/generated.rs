@@ -898,7 +898,8 @@ impl Context {
     ///
     /// * `device`: "cpu", "cuda:N" or "hip:N". "cpu:ISA", such as "cpu:avx2", caps the instruction set; so does the
     ///   environment variable TILEWRIGHT_MAX_ISA for a plain "cpu".
-    /// * `threads`: The most CPU threads that a call may use, up to 1024. 0 follows CPU affinity and the cgroup quota.
+    /// * `threads`: The most CPU threads that a call may use, up to 1024; no call uses more than 256. 0 follows CPU
+    ///   affinity and the cgroup quota.
     ///
     /// # Errors
     ///

@@ -17,7 +17,8 @@ public final class Context extends Handle {
      *
      * @param device "cpu", "cuda:N" or "hip:N". "cpu:ISA", such as "cpu:avx2", caps the instruction set; so does the
      * environment variable TILEWRIGHT_MAX_ISA for a plain "cpu".
-     * @param threads The most CPU threads that a call may use, up to 1024. 0 follows CPU affinity and the cgroup quota.
+     * @param threads The most CPU threads that a call may use, up to 1024; no call uses more than 256. 0 follows CPU
+     * affinity and the cgroup quota.
      * @throws TilewrightException {@link Status#DEVICE}: The device, its driver or its module is missing; the message
      * says which.
      */
