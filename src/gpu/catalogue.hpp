@@ -69,7 +69,6 @@ inline constexpr std::array kKernels = std::to_array<KernelShape>({
     {Family::kWarpgroup, 128, 8, 1},
     {Family::kWarpgroup, 176, 8, 1},
     {Family::kWarpgroup, 256, 8, 1},
-    {Family::kWarpgroup, 32, 16, 1},
     {Family::kWarpgroup, 64, 16, 1},
 });
 

@@ -37,6 +37,7 @@ constexpr double kFixUpPeer = 0.036e-6;
 constexpr double kOverlappedGap = 0.081e-6;
 constexpr double kShallowRingGap = 1.6e-6;
 constexpr double kCrossingGap = 2.9e-6;
+constexpr double kUntimedGap = 3e-6;
 constexpr double kColdGap = 2.2e-6;
 constexpr double kGapShareOfHelpers = 0.94;
 
@@ -70,7 +71,8 @@ bool refills(const Schedule& schedule, const BlockResources& block) {
 
 /// Overlapped launches hide the more the deeper their rings are, and less if workers cross from tile to tile.
 double gap_seconds(const Schedule& schedule, const BlockResources& block) {
-    if (!block.leaves_room || stage_count(schedule) > kMostTimedStages) return kColdGap;
+    if (!block.leaves_room) return kColdGap;
+    if (stage_count(schedule) > kMostTimedStages) return kUntimedGap;
     const int stages = block.pipeline.weight_stages;
     return kOverlappedGap + (refills(schedule, block) ? kShallowRingGap / (stages * stages) : 0) +
            (crosses_tiles(schedule) ? kCrossingGap : 0);

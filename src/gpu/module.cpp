@@ -84,7 +84,7 @@ public:
     [[nodiscard]] std::string explain(const Plan& plan) const override { return explain_plan(gpu_.card, plan); }
 
     [[nodiscard]] std::vector<Plan> candidates(const Problem& problem, const PlanChoices& choices) const override {
-        constexpr size_t kMostCandidates = 1600;
+        constexpr size_t kMostCandidates = 12;
         std::vector<Plan> plans = ranked_plans(gpu_.card, problem, choices);
         plans.resize(std::min(plans.size(), kMostCandidates));
         return plans;

@@ -8,8 +8,8 @@
 namespace tw::gpu {
 namespace {
 
-/// Covers a block's barriers.
-constexpr int kStaticSharedBytes = 512;
+/// Covers a block's barriers and the like.
+constexpr int kStaticSharedBytes = 1024;
 
 /// With no more than this, as on Turing and most AMD cards, the small kernel must make do with one stage.
 constexpr int kScantSharedBytes = 64 << 10;
@@ -57,7 +57,7 @@ void time_the_hand_over(BlockResources& block, const Card& card, const KernelSha
     // Of the time that memory takes to fill a stage on every multiprocessor.
     constexpr double kPauseShare = 0.65;
     const int64_t stages = stage_count(schedule);
-    const int lead = shape.family == Family::kSmall ? block.pipeline.weight_stages / 2 : 2;
+    const int lead = shape.family == Family::kSmall ? ceil_div(block.pipeline.weight_stages, 2) : 2;
     if (stages > block.pipeline.weight_stages + lead && stages <= kMostTimedStages) block.pipeline.lead_stages = lead;
     const double stage_bytes = static_cast<double>(card.units) * shape.warps * unit_bytes(problem.weights.format);
     block.pipeline.pause_nanoseconds =

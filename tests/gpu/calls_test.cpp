@@ -13,6 +13,11 @@ namespace {
 constexpr int64_t kN = 1000;
 constexpr int64_t kK = 2048;
 
+/// Under a sanitizer, which is thousands of times slower, repetition is cut and nothing is timed.
+bool is_brief() {
+    return std::getenv("TILEWRIGHT_TEST_BRIEFLY") != nullptr;
+}
+
 const std::vector<uint8_t>& weights() {
     static const std::vector<uint8_t> bytes = random_q4k(kN, kK, 1);
     return bytes;
@@ -67,14 +72,15 @@ void a_matrix_of_several_pieces_is_packed_whole(void** /*state*/) {
 }
 
 void a_batch_invariant_row_has_the_same_bits_in_any_batch(void** /*state*/) {
-    constexpr int64_t kMost = 512;
+    const int64_t most = is_brief() ? 20 : 512;
     const Executor executor = make_executor();
-    const std::vector<float> x = gaussian(kMost * kK, 2);
+    const std::vector<float> x = gaussian(most * kK, 2);
     for (const char* kernel : {"", "mma-tiled", "exact"}) {
         for (const tw_type type : {TW_TYPE_F32, TW_TYPE_F16}) {
             const Setup setup{type, TW_TYPE_F32, kernel, {{TW_PLAN_OPTION_BATCH_INVARIANT, 1}}};
             const std::vector<float> all = run(executor, x, setup);
             for (const int64_t m : {1, 2, 3, 8, 9, 16, 40, 64, 100, 300}) {
+                if (m > most) break;
                 assert_true(same_bits(run(executor, std::span(x).last(m * kK), setup), std::span(all).last(m * kN)));
             }
         }
@@ -83,7 +89,7 @@ void a_batch_invariant_row_has_the_same_bits_in_any_batch(void** /*state*/) {
 
 void one_plan_runs_on_two_streams(void** /*state*/) {
     constexpr int kGraphCalls = 50;
-    const int replays = std::getenv("TILEWRIGHT_TEST_BRIEFLY") != nullptr ? 0 : 100;
+    const int replays = is_brief() ? 0 : 100;
     const Executor executor = make_executor();
     for (const int64_t m : {2, 24}) {
         const std::vector<float> x = gaussian(m * kK, 2);
@@ -120,7 +126,7 @@ void a_graph_survives_larger_calls(void** /*state*/) {
 
 /// Each call reads what the one before wrote, and writes what that one read, while their launches overlap.
 void overlapping_calls_see_each_others_results(void** /*state*/) {
-    constexpr int kCalls = 12;
+    const int calls = is_brief() ? 2 : 12;
     const Executor executor = make_q4k_executor(test_gpu(), random_q4k(kK, kK, 5, 0.022), kK);
     const Stream stream;
     for (const std::string& kernel : fast_kernels()) {
@@ -130,7 +136,7 @@ void overlapping_calls_see_each_others_results(void** /*state*/) {
             const Buffer workspace(test_gpu(), std::vector<uint8_t>(plan_number(plan, TW_PLAN_WORKSPACE_BYTES)));
             const Buffer sides[][2] = {{{test_gpu(), x}, {test_gpu(), x}}, {{test_gpu(), x}, {test_gpu(), x}}};
             const auto chain = [&](const Buffer(&side)[2], bool waits) {
-                for (int call = 0; call < kCalls; ++call) {
+                for (int call = 0; call < calls; ++call) {
                     assert_ok(tw_execute(plan, executor, side[call % 2].address(), x.size(),
                                          side[1 - call % 2].address(), x.size(), workspace.address(), workspace.size(),
                                          stream));
@@ -147,6 +153,7 @@ void overlapping_calls_see_each_others_results(void** /*state*/) {
 }
 
 void tuned_plans_save_and_load(void** /*state*/) {
+    if (is_brief()) skip();
     const Executor executor = make_executor();
     for (const int64_t m : {1, 20}) {
         Plan tuned;
@@ -159,7 +166,7 @@ void tuned_plans_save_and_load(void** /*state*/) {
 }
 
 void limits_are_measured(void** /*state*/) {
-    if (std::getenv("TILEWRIGHT_TEST_BRIEFLY") != nullptr) skip();
+    if (is_brief()) skip();
     for (const tw_limit limit : {TW_LIMIT_READ, TW_LIMIT_MULTIPLY, TW_LIMIT_EXACT_MULTIPLY}) {
         const auto rate = query<double>(tw_context_measure, test_gpu(), limit);
         print_message("limit %d: %.3g a second\n", limit, rate);

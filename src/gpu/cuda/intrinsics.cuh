@@ -101,6 +101,13 @@ TW_DEVICE int opaque(int value) {
     return value;
 }
 
+/// Likewise for a place in shared memory, whose address a loop would otherwise rebuild from a slow special register.
+template <class T>
+TW_DEVICE T* opaque_shared(T* pointer) {
+    return static_cast<T*>(
+        __cvta_shared_to_generic(static_cast<uint32_t>(opaque(static_cast<int>(shared_address(pointer))))));
+}
+
 TW_DEVICE uint32_t rotate_right(uint32_t word, int bits) {
     return __funnelshift_r(word, word, bits);
 }
@@ -196,7 +203,7 @@ class WarpCopier {
 public:
     TW_DEVICE WarpCopier(int warp, int /*stages*/) {
         __shared__ Barrier barriers[Warps][kMaxStages];
-        barriers_ = barriers[warp];
+        barriers_ = opaque_shared(barriers[warp]);
         if (lane_index() < kMaxStages) barriers_[lane_index()].init(1);
         publish_shared();
         sync_warp();

@@ -57,6 +57,11 @@ TW_DEVICE float fabsf(float value) {
     return __builtin_fabsf(value);
 }
 
+template <class T>
+TW_DEVICE T* opaque_shared(T* pointer) {
+    return pointer;
+}
+
 TW_DEVICE uint32_t rotate_right(uint32_t word, int bits) {
     return word >> (bits & 31) | word << (-bits & 31);
 }

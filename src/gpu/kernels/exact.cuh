@@ -83,7 +83,7 @@ __global__ void __launch_bounds__(kExactShape.warps* kLanes, 2) multiply_exact(T
         }
         gather_exact_sums(totals[warp], sums, lane);
         sync_warp();
-        write_sums(product, segment, bounds, [&](const auto& store) {
+        write_sums(product.y, Destination::of(product, segment, bounds), bounds, [&](const auto& store) {
             for (int i = 2 * lane; i < kExactShape.tokens * kUnitRows; i += 2 * kLanes) {
                 const float* pair = &totals[warp][i / kUnitRows][i % kUnitRows];
                 store(i / kUnitRows, warp * kUnitRows + i % kUnitRows, pair[0], pair[1]);

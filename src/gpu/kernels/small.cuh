@@ -39,7 +39,7 @@ public:
         : product_(product),
           rows_(static_cast<int>(product.schedule.tile().n)),
           layout_(sizeof(Unit), product.pipeline.weight_stages, Tokens, rows_),
-          shared_(dynamic_shared() + warp_ * layout_.bytes),
+          shared_(opaque_shared(dynamic_shared() + warp_ * layout_.bytes)),
           copier_(warp_, product.pipeline.weight_stages) {}
 
     /// Leaves this warp's share of the segment's sums in shared memory.
@@ -69,7 +69,7 @@ public:
             fetch(filling.stage);
         }
 
-        float2* const sums = sums_of(warp_);
+        auto* const sums = reinterpret_cast<float2*>(shared_ + layout_.sums);
 #pragma unroll 1
         for (int i = lane_; i < Tokens * rows_ / 2; i += kLanes) sums[i] = {0, 0};
         Loader loader(product_.x, bounds, segment.first_step + run.step, shared_ + layout_.x, lane_);
@@ -94,7 +94,7 @@ public:
     }
 
     /// With all of the block's threads, once every warp has accumulated.
-    TW_DEVICE void reduce(const Segment& segment, const TileBounds& bounds) const {
+    TW_DEVICE void reduce(const Destination& destination, const TileBounds& bounds) const {
 #pragma unroll 1
         for (int token = warp_; token < bounds.tokens; token += Warps) {
 #pragma unroll 1
@@ -105,7 +105,7 @@ public:
                     const float2 part = sums_of(warp)[token * (rows_ / 2) + pair];
                     total = {total.x + part.x, total.y + part.y};
                 }
-                write_sums(product_, segment, bounds,
+                write_sums(product_.y, destination, bounds,
                            [&](const auto& store) { store(token, 2 * pair, total.x, total.y); });
             }
         }
@@ -118,7 +118,9 @@ private:
 
     TW_DEVICE void multiply(const Unit& unit, const Loader& loader, float2* strip_sums) const {
         const auto scales = Codec::template scales<kOperand>(Codec::load_header(unit, lane_), product_.factors);
+        // Two chains, so that an instruction seldom waits for the one before.
         Atom::Sums sums = {};
+        Atom::Sums more = {};
 #pragma unroll
         for (int index = 0; index < kStepSlices; ++index) {
             const auto slice = Codec::load_slice(unit, index, lane_);
@@ -126,9 +128,11 @@ private:
             for (int couple = index * kSliceCouples; couple < (index + 1) * kSliceCouples; ++couple) {
                 Couple a;
                 Codec::template decode<kOperand>(a, slice, couple, scales, lane_);
-                loader.template multiply<kOperand>(sums, a, couple);
+                loader.template multiply<kOperand>(couple % 2 == 0 ? sums : more, a, couple);
             }
         }
+#pragma unroll
+        for (int e = 0; e < Atom::kC.elements; ++e) sums[e] += more[e];
         for_each_pair(sums, lane_, [&](int token, int row, float low, float high) {
             if (Tokens < Atom::kTokens && token >= Tokens) return;
             float2& sum = strip_sums[token * (rows_ / 2) + static_cast<unsigned>(row) / 2];
@@ -153,13 +157,16 @@ __global__ void __launch_bounds__(Warps* kLanes, kOverlapsLaunches ? 2 : 1)
     if constexpr (kHasBfloat || Source == TW_TYPE_F16) {
         hand_over_if_untimed(product);
         SmallWarp<Codec, Source, Tokens, Warps> warp(product);
+        __shared__ Destination destination;
         bool first = true;
         for_each_segment(product.schedule, [&](const Segment& segment, const TileBounds& bounds) {
             if (!first) sync_block();
             first = false;
+            // Worked out now, while the block would only be waiting.
+            if (thread_index() == 0) destination = Destination::of(product, segment, bounds);
             warp.accumulate(segment, bounds);
             sync_block();
-            warp.reduce(segment, bounds);
+            warp.reduce(Destination(destination), bounds);
         });
     }
 }

@@ -153,14 +153,15 @@ private:
 
 /// Calls body(store) once, where store(token, row, first, second) takes a kernel's raw sums anywhere in its tile.
 template <class Body>
-TW_DEVICE void write_sums(const Product& product, const Segment& segment, const TileBounds& bounds, const Body& body) {
-    Destination::of(product, segment, bounds).write([&](const auto& store) {
+TW_DEVICE void write_sums(const Results& y, const Destination& destination, const TileBounds& bounds,
+                          const Body& body) {
+    destination.write([&](const auto& store) {
         body([&](int token, int row, float low, float high) {
             if (token >= bounds.tokens) return;
-            low *= product.y.factor;
-            high *= product.y.factor;
-            if (!kHasBfloat && product.y.token_factors != nullptr) {
-                const float factor = product.y.token_factors[bounds.first_token + token];
+            low *= y.factor;
+            high *= y.factor;
+            if (!kHasBfloat && y.token_factors != nullptr) {
+                const float factor = y.token_factors[bounds.first_token + token];
                 low *= factor;
                 high *= factor;
             }
@@ -173,7 +174,7 @@ TW_DEVICE void write_sums(const Product& product, const Segment& segment, const 
 template <int Strips, int Atoms>
 TW_DEVICE void write_fragments(const Product& product, const Segment& segment, const TileBounds& bounds,
                                const Atom::Sums (&sums)[Strips][Atoms], int first_strip, int lane) {
-    write_sums(product, segment, bounds, [&](const auto& store) {
+    write_sums(product.y, Destination::of(product, segment, bounds), bounds, [&](const auto& store) {
 #pragma unroll
         for (int atom = 0; atom < Atoms; ++atom) {
 #pragma unroll

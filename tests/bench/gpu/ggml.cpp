@@ -30,7 +30,9 @@ public:
 
         products_ = std::make_unique<Arena>(ggml_, calls, 1, 2 * calls + 1);
         std::vector<void*> results;
-        graph_ = products_->products(std::span(weights_).first(calls), x_tensor, results);
+        std::vector<void*> rotation(calls);
+        for (size_t call = 0; call < rotation.size(); ++call) rotation[call] = weights_[call % weights_.size()];
+        graph_ = products_->products(rotation, x_tensor, results);
         void* y_address = ggml_.call("ggml_get_data", y_);
         for (void* result : results)
             ggml_.call<void>("ggml_backend_tensor_alloc", operands_->buffer(), result, y_address);

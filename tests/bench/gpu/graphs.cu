@@ -125,8 +125,8 @@ private:
     }
 
     void launch(int64_t call) override {
-        assert_ok(tw_execute(plan_, executors_[call], x_.address(), x_.size(), y_.address(), y_.size(),
-                             workspace_.address(), workspace_.size(), stream_));
+        assert_ok(tw_execute(plan_, executors_[call % executors_.size()], x_.address(), x_.size(), y_.address(),
+                             y_.size(), workspace_.address(), workspace_.size(), stream_));
         if (has(":interrupted")) interrupt<<<1, 1, 0, stream_>>>();
     }
 
@@ -194,9 +194,10 @@ private:
         overlap.val.programmaticStreamSerializationAllowed = 1;
         const auto units = static_cast<unsigned>(test::query(tw_context_get, card(), TW_CONTEXT_UNITS));
         const cudaLaunchConfig_t launch{units * gpu::kReadBlocksPerUnit, gpu::kLimitThreads, 0, stream_, &overlap, 1};
-        assert_cuda(cudaLaunchKernelEx(&launch, gpu::read_bytes,
-                                       reinterpret_cast<const gpu::Vector*>(weights_.address() + call * bytes_),
-                                       bytes_ / gpu::kVectorBytes, reinterpret_cast<float*>(y_.address())));
+        assert_cuda(cudaLaunchKernelEx(
+            &launch, gpu::read_bytes,
+            reinterpret_cast<const gpu::Vector*>(weights_.address() + call * bytes_ % weights_.size()),
+            bytes_ / gpu::kVectorBytes, reinterpret_cast<float*>(y_.address())));
     }
 
     int64_t bytes_;

@@ -4,6 +4,7 @@
 #include <sstream>
 #include <thread>
 
+#include "base/arithmetic.hpp"
 #include "bench/gpu/contender.hpp"
 #include "cli/workload.hpp"
 #include "gpu/rig.hpp"
@@ -84,9 +85,11 @@ double error_of(const GpuContender& contender, const Matrix& matrix, std::span<c
 
 void measure_cell(std::vector<Entrant>& entrants, const Matrix& matrix, std::span<const float> x) {
     constexpr size_t kRounds = 5;
-    // Products heavy enough to reach this in one graph are not bound by memory, and use fewer copies.
+    // A model's graph has hundreds of products. Heavy ones need fewer to hide the gap between replays.
+    constexpr int64_t kLeastCalls = 128;
     constexpr int64_t kMostMultiplications = int64_t{1} << 40;
-    const int64_t calls = std::min(matrix.copies, kMostMultiplications / (std::ssize(x) * matrix.n) + 1);
+    const int64_t calls = std::min(ceil_div(kLeastCalls, matrix.copies) * matrix.copies,
+                                   kMostMultiplications / (std::ssize(x) * matrix.n) + 1);
     for (Entrant& entrant : entrants) {
         entrant.contender->prepare(x, calls);
         entrant.seconds.clear();

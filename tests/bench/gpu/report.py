@@ -43,8 +43,8 @@ def summary(times: Times) -> str:
 
 
 def every_cell(times: Times) -> str:
-    rows = [[f"{n}×{k}", str(m), *(f"{cell[name]:.1f}" for name in COLUMNS)] for (n, k, m), cell in times.items()]
-    return table(["N×K", "M", *COLUMNS], rows)
+    rows = [[f"{n}x{k}", str(m), *(f"{cell[name]:.1f}" for name in COLUMNS)] for (n, k, m), cell in times.items()]
+    return table(["NxK", "M", *COLUMNS], rows)
 
 
 def plot(times: Times, path: str) -> None:
