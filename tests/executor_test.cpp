@@ -69,12 +69,13 @@ void a_refused_product_writes_nothing(void**) {
     assert_ok(tw_matmul(executor, 2, x.data(), 512, &x[512], 16));
 }
 
-void a_packed_copy_is_private_and_no_larger(void**) {
-    for (const int64_t n : {1, 33, 1000}) {
+void a_packed_copy_is_private_and_hardly_larger(void**) {
+    for (const int64_t n : {1, 30, 33, 61, 609, 1000}) {
         std::vector<uint8_t> weights = random_q4k(n, 512, 4);
         const std::vector<float> x = gaussian(512, 5);
         const Executor executor = make_q4k_executor(open_context("cpu", 2), weights, 512);
-        assert_int_equal(query(tw_executor_get, executor, TW_EXECUTOR_HELD_BYTES), weights.size());
+        assert_in_range(query(tw_executor_get, executor, TW_EXECUTOR_HELD_BYTES), weights.size(),
+                        weights.size() * 105 / 100);
         const std::vector<float> before = multiply(executor, x);
         std::fill(weights.begin(), weights.end(), 0xFF);
         assert_true(same_bits(multiply(executor, x), before));
@@ -110,7 +111,7 @@ int main() {
         cmocka_unit_test(bad_devices_are_named),
         cmocka_unit_test(bad_weights_are_named),
         cmocka_unit_test(a_refused_product_writes_nothing),
-        cmocka_unit_test(a_packed_copy_is_private_and_no_larger),
+        cmocka_unit_test(a_packed_copy_is_private_and_hardly_larger),
         cmocka_unit_test(borrowing_neither_copies_nor_reads),
         cmocka_unit_test(scratch_stops_growing_with_m),
     };

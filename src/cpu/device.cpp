@@ -56,20 +56,28 @@ private:
         const int64_t panel_rows = kernels_.rounded.description.micro.n;
         const auto size = static_cast<int64_t>(bytes.size());
         const int64_t panel_bytes = view_.row_bytes * panel_rows;
-        const int64_t panels =
-            view_.k % kernels_.packed_depth != 0 ? 0 : lesser(view_.n / panel_rows, kMaxScheduleCount);
+        const int64_t panels = lesser(panels_to_pack(panel_rows), kMaxScheduleCount);
         const int64_t packed_bytes = panels * panel_bytes;
 
-        copy_ = Pages(bytes.size());
+        copy_ = Pages(greater(packed_bytes, size));
         team_.for_each(static_cast<int32_t>(lesser<int64_t>(threads, size / kBytesWorthAThread)),
                        static_cast<int32_t>(panels), [&](int32_t panel) {
-                           kernels_.pack_panel(&bytes[panel * panel_bytes], view_.row_bytes,
+                           kernels_.pack_panel(&bytes[panel * panel_bytes],
+                                               lesser(panel_rows, view_.n - panel * panel_rows), view_.row_bytes,
                                                copy_.data() + panel * panel_bytes);
                        });
-        std::memcpy(copy_.data() + packed_bytes, bytes.data() + packed_bytes, size - packed_bytes);
         view_.panels = copy_.data();
         view_.panel_count = panels;
         view_.plain_rows = copy_.data() + packed_bytes;
+        if (packed_bytes < size) std::memcpy(copy_.data() + packed_bytes, &bytes[packed_bytes], size - packed_bytes);
+    }
+
+    /// Plain rows are slow to start reading, so the last panel is padded unless that adds more than a twentieth.
+    [[nodiscard]] int64_t panels_to_pack(int64_t panel_rows) const {
+        constexpr int64_t kRowsPerPaddingRow = 20;
+        if (view_.k % kernels_.packed_depth != 0) return 0;
+        const bool can_pad = round_up(view_.n, panel_rows) - view_.n <= view_.n / kRowsPerPaddingRow;
+        return can_pad ? ceil_div(view_.n, panel_rows) : view_.n / panel_rows;
     }
 
     const InstructionSet& isa_;

@@ -10,8 +10,8 @@
 
 namespace tw::cpu {
 
-/// A matrix as whole panels in the kernel's own layout, and then rows as a GGUF file stores them. A packed executor
-/// leaves only its last few rows plain, so it needs no padding; a borrowed one has no panels.
+/// A matrix as panels in the kernel's own layout, and then rows as a GGUF file stores them. A packed executor leaves
+/// its last few rows plain if padding them would cost too much memory; a borrowed one has no panels.
 struct WeightsView {
     const std::byte* panels = nullptr;
     int64_t panel_count = 0;
@@ -68,7 +68,7 @@ struct Kernel {
 struct FormatKernels {
     int32_t format;
     int64_t packed_depth;  ///< Only rows that are a multiple of this long can be packed. It matters for plain floats.
-    void (*pack_panel)(const std::byte* rows, int64_t row_bytes, std::byte* panel);
+    void (*pack_panel)(const std::byte* rows, int64_t count, int64_t row_bytes, std::byte* panel);
     Kernel rounded;
     Kernel exact;
 };

@@ -3,7 +3,7 @@
 //     plain:  row 0: w0 w1 w2 ... w35        packed:  vector 0:  w0 of rows 0, 1, 2, ...
 //             row 1: w0 w1 w2 ... w35                 vector 1:  w1 of rows 0, 1, 2, ...
 //
-// Nothing is decoded, lost or added, and a row's sum never leaves its lane. A panel's blocks follow each other in
+// Nothing is decoded or lost, and a row's sum never leaves its lane. A panel's blocks follow each other in
 // order of depth, so a kernel reads the whole matrix as one stream. Rows that were not packed ahead of time go through
 // the same transposition as they are needed, and so give the same bits.
 #pragma once
@@ -127,6 +127,7 @@ public:
         : row_bytes_(weights.row_bytes),
           rows_(lesser<int64_t>(kPanelRows<Isa>, weights.n - panel * kPanelRows<Isa>)),
           is_packed_(panel < weights.panel_count),
+          distance_(is_packed_ ? kPackedDistance : ((panel + 1) * kPanelRows<Isa> < weights.n ? panel_bytes() : 0)),
           start_(is_packed_ ? weights.panels + panel * panel_bytes()
                             : weights.plain_rows + (panel - weights.panel_count) * panel_bytes()) {}
 
@@ -142,14 +143,14 @@ public:
     [[nodiscard]] int ticks() const { return is_packed_ ? 0 : kStoredBlocks * Packed::kTicks; }
 
     /// Where to prefetch kBytes from during block `index`. Plain rows are read as many short streams, which no
-    /// hardware prefetcher follows, so for them this walks the whole of the next panel in the order of memory.
+    /// hardware prefetcher follows, so for them this walks the whole of the next panel, if any, in the order of memory.
     [[nodiscard]] uintptr_t ahead_of(int64_t index) const {
-        return reinterpret_cast<uintptr_t>(start_) + index * kBytes + (is_packed_ ? kPackedDistance : panel_bytes());
+        return reinterpret_cast<uintptr_t>(start_) + index * kBytes + distance_;
     }
 
-    static void pack(const std::byte* rows, int64_t row_bytes, std::byte* panel) {
+    static void pack(const std::byte* rows, int64_t count, int64_t row_bytes, std::byte* panel) {
         Prefetcher<Isa> next_panel{reinterpret_cast<uintptr_t>(rows) + kPanelRows<Isa> * row_bytes, kCacheLine};
-        transpose(rows, row_bytes, row_bytes, kPanelRows<Isa>, reinterpret_cast<Packed*>(panel), next_panel);
+        transpose(rows, row_bytes, row_bytes, count, reinterpret_cast<Packed*>(panel), next_panel);
     }
 
 private:
@@ -181,6 +182,7 @@ private:
     int64_t row_bytes_;
     int64_t rows_;
     bool is_packed_;
+    int64_t distance_;
     const std::byte* start_;
     Packed transposed_[kStoredBlocks];
 };
