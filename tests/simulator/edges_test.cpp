@@ -1,4 +1,4 @@
-// Products small enough to simulate on every card in seconds. The tests under tests/gpu go further, and take minutes.
+// Products small enough to simulate on every card in seconds. Those of tests/gpu go further, for minutes.
 #include "gpu/catalogue.hpp"
 #include "gpu/rig.hpp"
 #include "gpu/streams.hpp"
