@@ -75,7 +75,8 @@ private:
         Staging staging{product_.x, problem_.m, k, workspace_ + parts_.staged_x, operand};
         const bool is_scaled = kind == StagingKind::kScaled;
         if (is_scaled) staging.token_factors = reinterpret_cast<float*>(workspace_ + parts_.token_factors);
-        runtime::launch(helper(staging_entry(kind), is_scaled ? problem_.m : staging_blocks(problem_)), {&staging});
+        runtime::launch(helper(staging_entry(kind), is_scaled ? problem_.m : staging_blocks(problem_, block_)),
+                        {&staging});
         product_.x = {staging.operands, k, operand};
         product_.y.token_factors = staging.token_factors;
     }

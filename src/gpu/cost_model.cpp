@@ -31,6 +31,7 @@ constexpr double kPowerShare = 0.28;
 // Seconds. A gap is the time for which memory idles around a launch.
 constexpr double kLaunch = 0.33e-6;
 constexpr double kStaging = 1e-6;
+constexpr double kStagingRound = 0.25e-6;
 constexpr double kFixUp = 1e-6;
 constexpr double kFixUpRound = 0.46e-6;
 constexpr double kFixUpPeer = 0.036e-6;
@@ -121,10 +122,12 @@ CostWeights CostModel::weights() const {
             .lone_step = step_seconds(shape_.warps) / step_seconds_};
 }
 
-double CostModel::staging_seconds() const {
+double CostModel::staging_seconds(const BlockResources& block) const {
     if (!stages_x(card_, problem_, shape_.family)) return 0;
     const double bytes = real(problem_.m * problem_.weights.k) * real(type_bytes(problem_.x_type) + kOperandBytes);
-    return kStaging + bytes / (kStagingSpeed * card_.memory_bytes_per_second);
+    const int64_t rounds = ceil_div(staging_runs(problem_), std::max<int64_t>(staging_blocks(problem_, block), 1));
+    return kStaging + real(std::max<int64_t>(rounds - 1, 0)) * kStagingRound +
+           bytes / (kStagingSpeed * card_.memory_bytes_per_second);
 }
 
 double CostModel::fix_up_seconds(const Schedule& schedule, const BlockResources& block) const {
@@ -142,7 +145,7 @@ Estimate CostModel::estimate(const Schedule& schedule, const BlockResources& blo
     const bool starves =
         shape_.family == Family::kSmall && block.pipeline.weight_stages <= 2 && refills(schedule, block);
     const double stalls = shared * kCrossingStalls + (starves ? kShallowRingStalls : 0);
-    const double helpers = staging_seconds() + fix_up_seconds(schedule, block);
+    const double helpers = staging_seconds(block) + fix_up_seconds(schedule, block);
     const double reading = real(packed_bytes(problem_.weights)) / (kStreamingSpeed * card_.memory_bytes_per_second);
     return {.multiplying = std::lerp(busiest, mean, power_share) * step_seconds_ * (1 + stalls),
             .launches = kLaunch + helpers,

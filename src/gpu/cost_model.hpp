@@ -32,7 +32,7 @@ private:
     /// One k-step of one tile, on a multiprocessor with this many warps that multiply.
     [[nodiscard]] double step_seconds(int resident_warps) const;
 
-    [[nodiscard]] double staging_seconds() const;
+    [[nodiscard]] double staging_seconds(const BlockResources& block) const;
     [[nodiscard]] double fix_up_seconds(const Schedule& schedule, const BlockResources& block) const;
 
     const Card& card_;

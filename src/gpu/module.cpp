@@ -46,7 +46,7 @@ double measure_reads(const runtime::Gpu& gpu) {
     constexpr int64_t kBytes = int64_t{512} << 20;
     constexpr int64_t kVectors = kBytes / kVectorBytes;
     const runtime::Allocation memory = runtime::allocate(gpu, kBytes, "measuring");
-    const std::byte* address = memory.get();
+    const auto address = reinterpret_cast<uintptr_t>(memory.get());
     return kBytes /
            time_launch(gpu, limit_entry(TW_LIMIT_READ), 2 * kReadBlocksPerUnit, {&address, &kVectors, &address});
 }
@@ -56,7 +56,7 @@ double measure_operations(const runtime::Gpu& gpu, tw_limit limit) {
     constexpr int kAtomDepth = 16;
     const bool is_exact = limit == TW_LIMIT_EXACT_MULTIPLY;
     const runtime::Allocation memory = runtime::allocate_scratch(gpu, sizeof(float), "measuring");
-    const std::byte* sink = memory.get();
+    const auto sink = reinterpret_cast<uintptr_t>(memory.get());
     const double seconds =
         time_launch(gpu, is_exact ? limit_entry(limit) : runtime::multiply_limit_entry(gpu), 1, {&kRounds, &sink});
     return 2.0 * gpu.card.units * kLimitThreads * kRounds * kLimitRoundSums * (is_exact ? 1 : kAtomDepth) / seconds;

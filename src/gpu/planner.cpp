@@ -119,9 +119,9 @@ private:
     void offer_tile(const Tile& tile) {
         if (tile_ && tile != *tile_) return;
         if (choices_.schedule) return offer(*choices_.schedule);
-        const double tiles = static_cast<double>(ceil_div(problem_.m, tile.m) * ceil_div(problem_.weights.n, tile.n));
-        if (tiles * static_cast<double>(problem_.weights.k) > static_cast<double>(kMaxScheduleCount * tile.k / 2))
-            return;
+        // Half of the limit leaves room for padding and reducers.
+        const int64_t tiles = ceil_div(problem_.m, tile.m) * ceil_div(problem_.weights.n, tile.n);
+        if (tiles > kMaxScheduleCount / 2 / (problem_.weights.k / tile.k)) return;
 
         const bool is_persistent = shape().family == Family::kSmall || shape().family == Family::kWarpgroup;
         for (int occupancy = is_persistent ? 1 : most_occupancy(card_, shape());

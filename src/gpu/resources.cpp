@@ -67,6 +67,18 @@ void time_the_hand_over(BlockResources& block, const Card& card, const KernelSha
     block.most_helper_blocks = block.pipeline.lead_stages == Pipeline::kUntimed ? card.units / 2 : card.units;
 }
 
+/// Shares the room for helpers between the two kinds, and says whether that leaves each enough blocks.
+bool helpers_fit(BlockResources& block, const Card& card, const KernelShape& shape, const Problem& problem,
+                 const Schedule& schedule) {
+    constexpr int kMostStagingRounds = 4;
+    const int64_t staging = stages_x(card, problem, shape.family) ? staging_runs(problem) : 0;
+    const int64_t fixing = splits_tiles(schedule) ? schedule.stream_k_tiles() : 0;
+    if (staging == 0 || fixing == 0) return staging + fixing <= block.most_helper_blocks;
+    block.most_helper_blocks /= 2;
+    return block.pipeline.lead_stages != Pipeline::kUntimed && fixing <= block.most_helper_blocks &&
+           staging <= kMostStagingRounds * block.most_helper_blocks;
+}
+
 int64_t after(int64_t offset, int64_t count, int64_t element_bytes) {
     constexpr const char* kWhat = "the workspace's size";
     const int64_t end = checked_add(offset, checked_mul(count, element_bytes, kWhat), kWhat);
@@ -115,9 +127,7 @@ BlockResources block_resources(const Card& card, const KernelShape& shape, const
         if (half.fits && !overlaps) return half;
         if (half.fits) {
             time_the_hand_over(half, card, shape, problem, schedule);
-            const int64_t staging = stages_x(card, problem, shape.family) ? staging_blocks(problem) : 0;
-            const int64_t fixing = splits_tiles(schedule) ? schedule.stream_k_tiles() : 0;
-            if ((staging == 0 || fixing == 0) && staging + fixing <= half.most_helper_blocks) return half;
+            if (helpers_fit(half, card, shape, problem, schedule)) return half;
         }
     }
     constexpr int kHelperBlocks = 8;
@@ -141,8 +151,13 @@ int64_t stage_count(const Schedule& schedule) {
     return ceil_div(steps * schedule.tile().n / kUnitRows, kUsualWarps);
 }
 
-int64_t staging_blocks(const Problem& problem) {
+int64_t staging_runs(const Problem& problem) {
     return problem.m * ceil_div(problem.weights.k, kHelperThreads * kStagingThreadElements);
+}
+
+int64_t staging_blocks(const Problem& problem, const BlockResources& block) {
+    const int64_t runs = staging_runs(problem);
+    return block.leaves_room ? std::min<int64_t>(block.most_helper_blocks, runs) : runs;
 }
 
 int64_t fix_up_rounds(const Schedule& schedule) {

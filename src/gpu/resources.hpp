@@ -53,7 +53,9 @@ int64_t stage_count(const Schedule& schedule);
 /// Over longer runs blocks drift apart, and the first would end before the last had handed over to the next launch.
 inline constexpr int64_t kMostTimedStages = 24;
 
-int64_t staging_blocks(const Problem& problem);
+/// The passes in which one block would stage X, and the blocks that share them.
+int64_t staging_runs(const Problem& problem);
+int64_t staging_blocks(const Problem& problem, const BlockResources& block);
 
 /// The passes in which one block would fix a split tile up, and the blocks that share them.
 int64_t fix_up_rounds(const Schedule& schedule);

@@ -23,14 +23,10 @@ TW_DEVICE Vector& operands_at(const Staging& staging, int64_t token, int64_t dep
     return *reinterpret_cast<Vector*>(static_cast<uint16_t*>(staging.operands) + token * staging.k + depth);
 }
 
-/// A block has one run of one token. `AlignedFloats` is the usual case, f32 to bf16 in whole vectors.
+/// A block's run of one token. `AlignedFloats` is the usual case, f32 to bf16 in whole vectors.
 template <bool AlignedFloats>
-__global__ void __launch_bounds__(kHelperThreads) stage_x(TW_KERNEL_ARGUMENT Staging staging) {
-    let_next_kernel_start();
-    const auto runs = static_cast<unsigned>(ceil_div(staging.k, kHelperThreads * kStagingThreadElements));
-    const int64_t token = block_index() / runs;
-    const int64_t depth = (int64_t{block_index() % runs} * kHelperThreads + thread_index()) * kStagingThreadElements;
-    wait_for_previous_kernel();
+TW_DEVICE void stage_run(const Staging& staging, int64_t token, int64_t run) {
+    const int64_t depth = (run * kHelperThreads + thread_index()) * kStagingThreadElements;
     if (depth >= staging.k) return;
     if constexpr (AlignedFloats) {
         // Neighbouring lanes take neighbouring vectors, so that each load covers whole sectors.
@@ -45,6 +41,17 @@ __global__ void __launch_bounds__(kHelperThreads) stage_x(TW_KERNEL_ARGUMENT Sta
         to[kStepLanes] = round_to_bfloats(floats[1], staging.x.factor);
     } else {
         operands_at(staging, token, depth) = staged_vector(staging, token, depth, staging.x.factor);
+    }
+}
+
+template <bool AlignedFloats>
+__global__ void __launch_bounds__(kHelperThreads) stage_x(TW_KERNEL_ARGUMENT Staging staging) {
+    let_next_kernel_start();
+    const auto runs = static_cast<unsigned>(ceil_div(staging.k, kHelperThreads * kStagingThreadElements));
+    wait_for_previous_kernel();
+#pragma unroll 1
+    for (unsigned index = block_index(); index < staging.m * runs; index += block_count()) {
+        stage_run<AlignedFloats>(staging, index / runs, index % runs);
     }
 }
 
