@@ -113,7 +113,9 @@ private:
     }
 
     void serve() {
-        for (uint64_t region = 1; const int32_t wanted = open_next(region); ++region) {
+        for (uint64_t region = 1;; ++region) {
+            const int32_t wanted = open_next(region);
+            if (wanted == 0) return;
             in_region(wanted, [&](int32_t helper) {
                 // Counted before it looks, so that a caller who has closed its job and sees no helper may leave.
                 ++helpers_;
