@@ -4,6 +4,10 @@ file(READ include/tilewright/base.h base_header)
 string(REGEX MATCH "MAJOR ([0-9]+).*MINOR ([0-9]+).*PATCH ([0-9]+)" version_lines "${base_header}")
 project(tilewright VERSION ${CMAKE_MATCH_1}.${CMAKE_MATCH_2}.${CMAKE_MATCH_3} LANGUAGES C CXX)
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
+    message(FATAL_ERROR "tilewright needs g++ 12 or later. On Ubuntu 22.04, install g++-12 and set CXX=g++-12.")
+endif()
+
 option(TILEWRIGHT_CLI "Build the tilewright command (needs CLI11 and nlohmann-json)" ${PROJECT_IS_TOP_LEVEL})
 option(TILEWRIGHT_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(TILEWRIGHT_TESTS "Build the tests, benchmarks and examples (needs cmocka)" OFF)
