@@ -72,7 +72,7 @@ class Bench {
 public:
     explicit Bench(const BenchOptions& options)
         : context_(call(tw_context_create, options.device.c_str(), options.threads)),
-          flags_((options.borrow ? TW_EXECUTOR_BORROW : 0) | (options.exact ? TW_EXECUTOR_EXACT : 0)) {}
+          flags_(executor_flags(options.borrow, options.exact)) {}
 
     [[nodiscard]] tw_context* context() const { return context_; }
 

@@ -129,8 +129,7 @@ void run_matmul(const MatmulOptions& options) {
     const Context context(call(tw_context_create, options.device.c_str(), options.threads));
     const Source source = load_weights(options, context);
     const Weights& weights = source.weights;
-    const Executor executor = make_executor(
-        context, weights, (options.borrow ? TW_EXECUTOR_BORROW : 0) | (options.exact ? TW_EXECUTOR_EXACT : 0));
+    const Executor executor = make_executor(context, weights, executor_flags(options.borrow, options.exact));
     const Array x = load_activations(options, weights.k);
     const int64_t m = std::ssize(x.values) / weights.k;
     Array y{x.shape, std::vector<float>(checked_float_count(m, weights.n))};

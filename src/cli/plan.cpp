@@ -85,7 +85,7 @@ std::string read_saved(const std::string& path) {
 Plan make_plan(const PlanArguments& arguments, const Context& context) {
     const auto [m, n, k] = arguments.problem;
     const int32_t format = call(tw_format_find, arguments.format.c_str());
-    const uint32_t flags = (arguments.borrow ? TW_EXECUTOR_BORROW : 0) | (arguments.exact ? TW_EXECUTOR_EXACT : 0);
+    const uint32_t flags = executor_flags(arguments.borrow, arguments.exact);
     const Options options = plan_options(arguments, format);
     Plan planned(call(tw_plan_create_for_shape, context, format, n, k, flags, m, options));
     if (!arguments.tune && !arguments.load) return planned;

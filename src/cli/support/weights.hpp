@@ -21,6 +21,11 @@ struct Weights {
 /// One matrix of a tensor, in the mapped file. Only a mixture of experts has a matrix other than 0.
 Weights tensor_weights(const tw_gguf* gguf, int64_t tensor, int64_t matrix = 0);
 
+/// What --borrow and --exact ask for.
+inline uint32_t executor_flags(bool borrow, bool exact) {
+    return (borrow ? TW_EXECUTOR_BORROW : 0) | (exact ? TW_EXECUTOR_EXACT : 0);
+}
+
 Executor make_executor(tw_context* context, const Weights& weights, uint32_t flags);
 
 /// Whether the device multiplies by the format. Only making an executor can tell, so this makes a tiny one.
