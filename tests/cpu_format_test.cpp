@@ -14,15 +14,6 @@ constexpr int32_t kFormats[] = {TW_FORMAT_F32,  TW_FORMAT_F16,  TW_FORMAT_BF16, 
                                 TW_FORMAT_Q4_K, TW_FORMAT_Q5_K, TW_FORMAT_Q6_K, TW_FORMAT_IQ4_NL, TW_FORMAT_IQ4_XS};
 constexpr uint32_t kModes[] = {0, TW_EXECUTOR_EXACT};
 
-/// Calls check(executor, is_exact) for each instruction set and mode.
-template <class Check>
-void on_every_kernel(int32_t format, std::span<const uint8_t> weights, int64_t k, const Check& check) {
-    for (const std::string& device : cpu_devices()) {
-        const Context context = open_context(device, 2);
-        for (const uint32_t mode : kModes) check(make_executor(context, format, weights, k, mode), mode != 0);
-    }
-}
-
 void expect_accurate(int32_t format, std::span<const uint8_t> weights, std::span<const float> x, int64_t k,
                      double bound) {
     const std::vector<double> reference = reference_of(format, weights, x, k);

@@ -15,19 +15,10 @@ using namespace tw::test;
 constexpr int64_t kN = 192;
 constexpr int64_t kK = 1024;
 
-/// Calls check(executor, bound) for each instruction set and mode.
-template <class Check>
-void on_every_kernel(std::span<const uint8_t> weights, int64_t k, const Check& check) {
-    for (const std::string& device : cpu_devices()) {
-        const Context context = open_context(device, 2);
-        check(make_q4k_executor(context, weights, k), kGaussianBound);
-        check(make_q4k_executor(context, weights, k, TW_EXECUTOR_EXACT), kExactBound);
-    }
-}
-
 void expect_accurate(std::span<const uint8_t> weights, std::span<const float> x, int64_t k = kK) {
     const std::vector<double> reference = reference_q4k(weights, x, k);
-    on_every_kernel(weights, k, [&](const tw_executor* executor, double bound) {
+    on_every_kernel(TW_FORMAT_Q4_K, weights, k, [&](const tw_executor* executor, bool is_exact) {
+        const double bound = is_exact ? kExactBound : kGaussianBound;
         const double error = relative_error(multiply(executor, x), reference);
         if (error > bound) fail_with("the error is %g, above %g, with x[0] = %g", error, bound, x[0]);
     });
@@ -105,9 +96,10 @@ void opposite_activations_cancel(void**) {
     constexpr int64_t kDepth = 4096;
     std::vector<float> x(kDepth, 64);
     std::fill(x.begin() + kDepth / 2, x.end(), -64);
-    on_every_kernel(uniform_weights(33, kDepth, 0x3C00, 1, 1), kDepth, [&](const tw_executor* executor, double) {
-        for (const float y : multiply(executor, x)) assert_true(std::abs(y) < 0.1F);
-    });
+    on_every_kernel(TW_FORMAT_Q4_K, uniform_weights(33, kDepth, 0x3C00, 1, 1), kDepth,
+                    [&](const tw_executor* executor, bool) {
+                        for (const float y : multiply(executor, x)) assert_true(std::abs(y) < 0.1F);
+                    });
 }
 
 void zeros_give_exact_zeros(void**) {
@@ -117,7 +109,7 @@ void zeros_give_exact_zeros(void**) {
     std::fill_n(&x[256], 256, -0.0F);
     std::fill_n(&x[kK], kK, 0.0F);
     expect_accurate(weights, x);
-    on_every_kernel(weights, kK, [&](const tw_executor* executor, double) {
+    on_every_kernel(TW_FORMAT_Q4_K, weights, kK, [&](const tw_executor* executor, bool) {
         const std::vector<float> y = multiply(executor, x);
         for (int64_t i = kN; i < 2 * kN; ++i) assert_true(y[i] == 0);
     });
@@ -125,7 +117,7 @@ void zeros_give_exact_zeros(void**) {
 
 void a_nan_or_infinity_spoils_only_its_own_row(void**) {
     const std::vector<float> clean = gaussian(7 * kK, 13);
-    on_every_kernel(random_q4k(kN, kK, 14), kK, [&](const tw_executor* executor, double) {
+    on_every_kernel(TW_FORMAT_Q4_K, random_q4k(kN, kK, 14), kK, [&](const tw_executor* executor, bool) {
         const std::vector<float> expected = multiply(executor, clean);
         for (const float poison : {NAN, INFINITY, -INFINITY}) {
             std::vector<float> x = clean;
@@ -139,7 +131,7 @@ void a_nan_or_infinity_spoils_only_its_own_row(void**) {
 
 void the_callers_rounding_mode_is_ignored_and_kept(void**) {
     const std::vector<float> x = gaussian(9 * kK, 15);
-    on_every_kernel(random_q4k(kN, kK, 16), kK, [&](const tw_executor* executor, double) {
+    on_every_kernel(TW_FORMAT_Q4_K, random_q4k(kN, kK, 16), kK, [&](const tw_executor* executor, bool) {
         const std::vector<float> expected = multiply(executor, x);
         std::fesetround(FE_UPWARD);
         const std::vector<float> y = multiply(executor, x);

@@ -29,6 +29,16 @@ inline Executor make_q4k_executor(tw_context* context, std::span<const uint8_t> 
     return make_executor(context, TW_FORMAT_Q4_K, weights, k, flags);
 }
 
+/// Calls check(executor, is_exact) for each instruction set and mode.
+template <class Check>
+void on_every_kernel(int32_t format, std::span<const uint8_t> weights, int64_t k, const Check& check) {
+    for (const std::string& device : cpu_devices()) {
+        const Context context = open_context(device, 2);
+        check(make_executor(context, format, weights, k, 0), false);
+        check(make_executor(context, format, weights, k, TW_EXECUTOR_EXACT), true);
+    }
+}
+
 /// Float64 on the weights of tw_dequantize(), which is checked against ggml's and shares no logic with any kernel.
 std::vector<double> reference_of(int32_t format, std::span<const uint8_t> weights, std::span<const float> x, int64_t k);
 
