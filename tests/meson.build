@@ -22,6 +22,10 @@ foreach source : run_command(find, 'tests', '-maxdepth', '1', '-name', '*_test.c
     test(name, executable(name, '..' / source, internals, dependencies: test_support), timeout: timeout)
 endforeach
 
+loading_test = executable('loading_test', 'faults/loading_test.cpp', 'support/process.cpp',
+    include_directories: [include_directories('.'), public_headers], dependencies: [dependency('cmocka'), dependency('dl')])
+test('loading_test', loading_test, args: libraries.get_shared_lib(), timeout: timeout)
+
 foreach source : run_command(find, 'examples', '-maxdepth', '1', '-name', '*.c', check: true).stdout().split()
     name = fs.stem(source)
     example = executable(name, '..' / source, dependencies: [tilewright_dep, cpp.find_library('m')])

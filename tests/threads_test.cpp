@@ -1,59 +1,30 @@
 // The CPU back end inside hosts that have threads, forks, OpenMP and quotas of their own.
 #include <omp.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <barrier>
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <thread>
 
 #include "cpu/cpu_quota.hpp"
 #include "support/check.hpp"
-#include "support/product.hpp"
+#include "support/process.hpp"
 #include "support/query.hpp"
-#include "support/reference.hpp"
+#include "support/shared_product.hpp"
 
 namespace {
 
 using namespace tw::test;
 namespace fs = std::filesystem;
 
-constexpr int32_t kThreads = 4;
+constexpr int32_t kThreads = SharedProduct::kThreads;
+constexpr int kCallers = 32;
 
-/// Large enough for the planner to use every thread. Asserts nothing once made, so any thread may use it.
-class Product {
-public:
-    Product() : executor_(make_q4k_executor(open_context("cpu", kThreads), random_q4k(kN, kK, 1), kK)) {
-        Plan plan;
-        assert_ok(tw_plan_create(executor_, kM, nullptr, plan.out()));
-        assert_int_equal(plan_number(plan, TW_PLAN_UNITS), kThreads);
-        expected_ = multiply(executor_, x_);
-    }
-
-    [[nodiscard]] bool repeats() const {
-        std::vector<float> y(expected_.size(), -1);
-        return tw_matmul(executor_, kM, x_.data(), x_.size(), y.data(), y.size()) == TW_OK && same_bits(y, expected_);
-    }
-
-private:
-    static constexpr int64_t kM = 33;
-    static constexpr int64_t kN = 300;
-    static constexpr int64_t kK = 1024;
-
-    Executor executor_;
-    std::vector<float> x_ = gaussian(kM * kK, 2);
-    std::vector<float> expected_;
-};
-
-int64_t live_threads() {
-    return std::distance(fs::directory_iterator("/proc/self/task"), fs::directory_iterator());
-}
-
-void many_callers_share_one_executor_and_one_team(void**) {
-    constexpr int kCallers = 32;
-    const Product product;
+void many_callers_share_an_executor_a_plan_and_a_team(void**) {
+    const SharedProduct product;
     const int64_t before = live_threads();
     std::atomic<int> wrong = 0;
     int64_t during = 0;
@@ -63,17 +34,38 @@ void many_callers_share_one_executor_and_one_team(void**) {
         std::vector<std::jthread> callers(kCallers);
         for (std::jthread& caller : callers) {
             caller = std::jthread([&] {
-                for (int i = 0; i < 30; ++i) wrong += product.repeats() ? 0 : 1;
+                for (int i = 0; i < 5; ++i) wrong += product.repeats() && product.repeats_its_plan() ? 0 : 1;
                 finished.arrive_and_wait();
             });
         }
     }
     assert_int_equal(wrong, 0);
-    assert_in_range(during - before - kCallers + kThreads, 0, 2 * kThreads);
+    // The first caller's OpenMP team, and the context's helpers. An earlier test's threads may be ending meanwhile.
+    assert_true(during - before - kCallers <= 2 * kThreads);
+}
+
+/// More callers than the helpers have desks for, each with an error of its own to keep.
+void each_thread_has_its_own_last_error(void**) {
+    constexpr int kCrowd = 80;
+    const SharedProduct product;
+    std::atomic<int> right = 0;
+    {
+        std::barrier all_failed(kCrowd);
+        std::vector<std::jthread> callers(kCrowd);
+        for (int i = 0; i < kCrowd; ++i) {
+            callers[i] = std::jthread([&, i] {
+                const std::string name = "device " + std::to_string(i) + ".";
+                tw_context_create(name.c_str(), 0, Context().out());
+                all_failed.arrive_and_wait();
+                right += product.repeats() && std::strstr(tw_last_error(), name.c_str()) != nullptr ? 1 : 0;
+            });
+        }
+    }
+    assert_int_equal(right, kCrowd);
 }
 
 void calls_from_inside_a_parallel_region(void**) {
-    const Product product;
+    const SharedProduct product;
     int right = 0;
 #pragma omp parallel for num_threads(3) reduction(+ : right)
     for (int i = 0; i < 9; ++i) right += product.repeats() ? 1 : 0;
@@ -81,7 +73,7 @@ void calls_from_inside_a_parallel_region(void**) {
 }
 
 void fewer_threads_granted_than_asked(void**) {
-    const Product product;
+    const SharedProduct product;
     const int levels = omp_get_max_active_levels();
     omp_set_max_active_levels(0);
     const bool repeats = product.repeats();
@@ -89,22 +81,32 @@ void fewer_threads_granted_than_asked(void**) {
     assert_true(repeats);
 }
 
-bool works_in_a_child(const Product& product, int generations) {
-    const pid_t child = fork();
-    if (child == 0) {
-        alarm(30);
-        _exit(product.repeats() && (generations == 1 || works_in_a_child(product, generations - 1)) ? 0 : 1);
-    }
-    int status = -1;
-    return waitpid(child, &status, 0) == child && status == 0;
+bool works_in_a_child(const SharedProduct& product, int generations) {
+    return holds_in_a_child(
+        [&] { return product.repeats() && (generations == 1 || works_in_a_child(product, generations - 1)); });
 }
 
 void a_forked_child_keeps_working(void**) {
-    const Product product;
+    const SharedProduct product;
+    assert_true(product.repeats());
     assert_true(works_in_a_child(product, 2));
     std::thread([&] { assert_true(product.repeats()); }).join();
     assert_true(works_in_a_child(product, 2));
     assert_true(product.repeats());
+}
+
+void a_child_forked_during_calls_keeps_working(void**) {
+    if (kHasSanitizer) skip();  // Their own locks may be held across the fork.
+    const SharedProduct product;
+    const auto keep_calling = [&](const std::stop_token& stop) {
+        while (!stop.stop_requested() && product.repeats()) continue;
+    };
+    int right = 0;
+    {
+        const std::jthread callers[] = {std::jthread(keep_calling), std::jthread(keep_calling)};
+        for (int i = 0; i < 20; ++i) right += works_in_a_child(product, 1) ? 1 : 0;
+    }
+    assert_int_equal(right, 20);
 }
 
 int64_t quota_of(std::initializer_list<std::pair<const char*, const char*>> files) {
@@ -153,10 +155,12 @@ void threads_follow_affinity(void**) {
 
 int main() {
     const CMUnitTest tests[] = {
-        cmocka_unit_test(many_callers_share_one_executor_and_one_team),
+        cmocka_unit_test(many_callers_share_an_executor_a_plan_and_a_team),
+        cmocka_unit_test(each_thread_has_its_own_last_error),
         cmocka_unit_test(calls_from_inside_a_parallel_region),
         cmocka_unit_test(fewer_threads_granted_than_asked),
         cmocka_unit_test(a_forked_child_keeps_working),
+        cmocka_unit_test(a_child_forked_during_calls_keeps_working),
         cmocka_unit_test(threads_follow_the_cgroup_quota),
         cmocka_unit_test(threads_follow_affinity),
     };

@@ -1,4 +1,4 @@
-// The OpenMP threads of one context.
+// The threads of one context.
 #pragma once
 
 #include <atomic>
@@ -10,12 +10,12 @@
 
 namespace tw::cpu {
 
-class Relay;
+class Helpers;
 
-/// While one thread makes all the calls, it opens the parallel regions itself, and so shares its OpenMP team with any
-/// other OpenMP code that it runs. But libgomp keeps a team for every thread that ever opened a region, that team hangs
-/// in a forked child, and a region waits for threads that have lost their cores. So after a second caller or a fork,
-/// and for a while after such a stall, a thread of the context's own opens the regions instead.
+/// While one thread makes all the calls, it opens parallel regions, and so shares its OpenMP team with any other OpenMP
+/// code that it runs. But libgomp keeps a team for every thread that ever opened a region, that team hangs in a forked
+/// child, a region waits for threads that have lost their cores, and one that cannot start them ends the process. So
+/// after a second caller or a fork, and for a while after a stall or a shortage, the context's Helpers work instead.
 class Team {
 public:
     Team() = default;
@@ -35,15 +35,16 @@ public:
     }
 
 private:
+    struct Crew;
+
     void run(Job& job);
-    void run_in_own_region(Job& job);
     bool has_one_caller();
-    Relay* relay() noexcept;
+    Helpers* helpers() noexcept;
 
     std::atomic<std::thread::id> first_caller_{};
     std::atomic<bool> has_many_callers_{false};
-    int32_t jobs_to_relay_ = 0;  ///< Only the first caller touches it.
-    std::atomic<Relay*> relay_{nullptr};
+    int32_t jobs_for_helpers_ = 0;  ///< Only the first caller touches it.
+    std::atomic<Crew*> crew_{nullptr};
 };
 
 }  // namespace tw::cpu

@@ -1,0 +1,5 @@
+add_executable(loading_test loading_test.cpp ../support/process.cpp)
+target_include_directories(loading_test PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(loading_test PRIVATE PkgConfig::cmocka ${CMAKE_DL_LIBS})
+add_dependencies(loading_test tilewright)
+add_test(NAME loading_test COMMAND loading_test $<TARGET_FILE:tilewright>)
