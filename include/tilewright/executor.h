@@ -27,11 +27,12 @@ enum tw_executor_flag {
 
 /** Keys of tw_executor_get(). */
 enum tw_executor_key {
-    TW_EXECUTOR_FORMAT = 0,
-    TW_EXECUTOR_N = 1,
+    TW_EXECUTOR_FORMAT = 0, /**< That of its first matrix, if it has several. */
+    TW_EXECUTOR_N = 1,      /**< The columns of Y. */
     TW_EXECUTOR_K = 2,
     TW_EXECUTOR_FLAGS = 3,
-    TW_EXECUTOR_HELD_BYTES = 4 /**< The size of its private copy of the weights; 0 if it borrows them. */
+    TW_EXECUTOR_HELD_BYTES = 4, /**< The size of its private copy of the weights; 0 if it borrows them. */
+    TW_EXECUTOR_EXPERTS = 5     /**< 0 unless it is a stack of experts. */
 };
 
 /**

@@ -114,6 +114,15 @@ TW_API tw_status tw_gguf_tensor_data(const tw_gguf* gguf, int64_t tensor, const 
 TW_API tw_status tw_gguf_create_executor(const tw_gguf* gguf, int64_t tensor, int64_t matrix, tw_context* context,
                                          uint32_t flags, tw_executor** out);
 
+/** Like tw_gguf_create_executor(), for all the matrices of a tensor as one stack of experts. */
+TW_API tw_status tw_gguf_create_experts(const tw_gguf* gguf, int64_t tensor, tw_context* context, uint32_t flags,
+                                        tw_executor** out);
+
+/** Like tw_gguf_create_executor(), for the part of a matrix that tw_executor_create_shard() would take. */
+TW_API tw_status tw_gguf_create_shard(const tw_gguf* gguf, int64_t tensor, int64_t matrix, tw_context* context,
+                                      uint32_t flags, int64_t first_row, int64_t rows, int64_t first_column,
+                                      int64_t columns, tw_executor** out);
+
 /**
  * The index of the metadata entry with a name, such as "general.architecture".
  *

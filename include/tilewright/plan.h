@@ -33,8 +33,12 @@ enum tw_plan_option {
     TW_PLAN_OPTION_EXACT = 4,    /**< 1 or 0 overrides the executor's TW_EXECUTOR_EXACT. */
     /** 1 gives a row the same bits whatever m and the other rows are. The CPU's own plans always do. */
     TW_PLAN_OPTION_BATCH_INVARIANT = 5,
-    TW_PLAN_OPTION_POLICY = 6,   /**< A tw_policy. By default the planner chooses. */
-    TW_PLAN_OPTION_REDUCTION = 7 /**< A tw_reduction; TW_REDUCTION_ORDERED by default. */
+    TW_PLAN_OPTION_POLICY = 6,            /**< A tw_policy. By default the planner chooses. */
+    TW_PLAN_OPTION_REDUCTION = 7,         /**< A tw_reduction; TW_REDUCTION_ORDERED by default. */
+    TW_PLAN_OPTION_ADD_TO_Y = 8,          /**< 1 adds the result to what Y holds, as for a residual. */
+    TW_PLAN_OPTION_EXPERTS_PER_TOKEN = 9, /**< For a stack of experts: from 1, the default, to 1024. */
+    /** The CPU threads to plan for; 0, the default, means the context's. More than those serve tw_execute_tasks(). */
+    TW_PLAN_OPTION_THREADS = 10
 };
 
 /** Keys of tw_plan_get(). */
@@ -52,7 +56,8 @@ enum tw_plan_key {
     TW_PLAN_EXACT = 10,
     TW_PLAN_ORIGIN = 11,                /**< A tw_plan_origin. */
     TW_PLAN_ESTIMATED_NANOSECONDS = 12, /**< Under the planner's cost model: a rough figure. */
-    TW_PLAN_MEASURED_NANOSECONDS = 13   /**< 0 unless it was tuned. */
+    TW_PLAN_MEASURED_NANOSECONDS = 13,  /**< 0 unless it was tuned. */
+    TW_PLAN_PHASES = 14                 /**< For tw_execute_tasks(); 0 on a GPU. */
 };
 
 /** How a plan came to be. */
@@ -134,7 +139,7 @@ TW_API tw_status tw_plan_partitioner(const tw_plan* plan, tw_partitioner** out);
  * if each has its own y and workspace. A GPU call returns once queued: keep the buffers until the stream has run it.
  *
  * @param x, x_bytes  Activations, row-major, in the plan's input type and aligned to it.
- * @param y, y_bytes  The result, likewise. Its old contents are never read, and gaps between its rows never written.
+ * @param y, y_bytes  The result, likewise. Only TW_PLAN_OPTION_ADD_TO_Y reads it, and gaps between rows are left.
  * @param workspace, workspace_bytes  Scratch of TW_PLAN_WORKSPACE_BYTES, at any alignment; need not be zeroed.
  * @param stream      The device's native stream, or NULL for its default. The CPU ignores it.
  * @retval TW_OK                    Finished (CPU) or queued (GPU).

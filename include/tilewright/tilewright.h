@@ -12,6 +12,7 @@
 #include "tilewright/format.h"
 #include "tilewright/geometry.h"
 #include "tilewright/gguf.h"
+#include "tilewright/operations.h"
 #include "tilewright/packing.h"
 #include "tilewright/partitioner.h"
 #include "tilewright/plan.h"

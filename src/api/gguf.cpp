@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "api/barrier.hpp"
-#include "api/handles.hpp"
+#include "api/executor.hpp"
 #include "gguf/model.hpp"
 
 using namespace tw;
@@ -70,6 +70,30 @@ void hand_out(std::string_view bytes, const void** out, size_t* out_bytes) {
     length = bytes.size();
 }
 
+/// Without a matrix, all of them become a stack of experts.
+void create_from_tensor(const tw_gguf* gguf, int64_t tensor, std::optional<int64_t> matrix,
+                        const std::optional<Shard>& shard, const tw_context* context, uint32_t flags,
+                        tw_executor** out) {
+    const Model& model = model_of(gguf);
+    const Tensor& source = model.tensors().at(tensor);
+    std::string_view bytes = model.data(source);
+    require(!bytes.empty(), "tensor \"", source.name, "\" has no elements");
+    if (matrix) {
+        require(*matrix >= 0 && *matrix < source.matrices(), "tensor \"", source.name, "\" has no matrix ", *matrix,
+                "; it has ", source.matrices());
+        const size_t size = bytes.size() / source.matrices();
+        bytes = bytes.substr(*matrix * size, size);
+    }
+    const std::optional<int64_t> experts = matrix ? std::nullopt : std::optional(source.matrices());
+    const tw_status status = guarded([&] {
+        create_executor(context,
+                        {source.format, source.sizes[1], source.sizes[0], bytes.data(), bytes.size(), flags, experts,
+                         shard, gguf->model},
+                        out);
+    });
+    if (status != TW_OK) fail(status, "tensor \"", source.name, "\": ", tw_last_error());
+}
+
 }  // namespace
 
 tw_status tw_gguf_open(const char* path, tw_gguf** out) {
@@ -116,18 +140,19 @@ tw_status tw_gguf_tensor_data(const tw_gguf* gguf, int64_t tensor, const void** 
 
 tw_status tw_gguf_create_executor(const tw_gguf* gguf, int64_t tensor, int64_t matrix, tw_context* context,
                                   uint32_t flags, tw_executor** out) {
+    return guarded([&] { create_from_tensor(gguf, tensor, matrix, std::nullopt, context, flags, out); });
+}
+
+tw_status tw_gguf_create_experts(const tw_gguf* gguf, int64_t tensor, tw_context* context, uint32_t flags,
+                                 tw_executor** out) {
+    return guarded([&] { create_from_tensor(gguf, tensor, std::nullopt, std::nullopt, context, flags, out); });
+}
+
+tw_status tw_gguf_create_shard(const tw_gguf* gguf, int64_t tensor, int64_t matrix, tw_context* context, uint32_t flags,
+                               int64_t first_row, int64_t rows, int64_t first_column, int64_t columns,
+                               tw_executor** out) {
     return guarded([&] {
-        const Model& model = model_of(gguf);
-        const Tensor& source = model.tensors().at(tensor);
-        const std::string_view all = model.data(source);
-        require(!all.empty(), "tensor \"", source.name, "\" has no elements");
-        require(matrix >= 0 && matrix < source.matrices(), "tensor \"", source.name, "\" has no matrix ", matrix,
-                "; it has ", source.matrices());
-        const size_t bytes = all.size() / source.matrices();
-        const tw_status status = tw_executor_create(context, source.format, source.sizes[1], source.sizes[0],
-                                                    &all[matrix * bytes], bytes, flags, out);
-        if (status != TW_OK) fail(status, "tensor \"", source.name, "\": ", tw_last_error());
-        if ((flags & TW_EXECUTOR_BORROW) != 0) (*out)->lender = gguf->model;
+        create_from_tensor(gguf, tensor, matrix, Shard{first_row, rows, first_column, columns}, context, flags, out);
     });
 }
 

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "backend/backend.hpp"
 #include "tilewright/plan.h"
@@ -16,9 +17,9 @@ struct tw_context {
 struct tw_executor {
     std::shared_ptr<const tw::Device> device;
     tw::WeightsDescription description;
+    tw::Fusion fusion;
     uint32_t flags;
-    std::unique_ptr<tw::Weights> weights;
-    std::shared_ptr<const void> lender = nullptr;  ///< The model whose bytes it borrows, if it came from one.
+    std::vector<tw::Part> parts;
 };
 
 struct tw_plan_options {
@@ -28,6 +29,9 @@ struct tw_plan_options {
     int64_t y_stride = 0;
     std::optional<bool> exact;
     bool batch_invariant = false;
+    bool adds_to_y = false;
+    int32_t experts_per_token = 1;
+    int32_t threads = 0;
     tw::PlanChoices choices;
 };
 

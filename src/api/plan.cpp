@@ -6,6 +6,7 @@
 #include "api/tiling_handle.hpp"
 #include "backend/saved_plan.hpp"
 #include "plan/choices.hpp"
+#include "plan/cpu_phases.hpp"
 
 using namespace tw;
 using namespace tw::api;
@@ -14,16 +15,16 @@ namespace {
 
 /// What every way of making a plan starts from.
 struct Request {
-    Request(std::shared_ptr<const Device> planner, const WeightsDescription& weights, uint32_t flags, int64_t m,
-            const tw_plan_options* given)
+    Request(std::shared_ptr<const Device> planner, const WeightsDescription& weights, const Fusion& fusion,
+            uint32_t flags, int64_t m, const tw_plan_options* given)
         : device(std::move(planner)),
           options(given != nullptr ? *given : tw_plan_options{}),
-          problem(describe_problem(weights, flags, m, options)) {
+          problem(describe_problem(weights, fusion, flags, m, options)) {
         check_choices(problem, options.choices);
     }
 
     Request(const tw_executor& executor, int64_t m, const tw_plan_options* given)
-        : Request(executor.device, executor.description, executor.flags, m, given) {}
+        : Request(executor.device, executor.description, executor.fusion, executor.flags, m, given) {}
 
     [[nodiscard]] tw_plan* plan_afresh() const {
         return new tw_plan(device, device->plan(problem, options.choices), TW_ORIGIN_PLANNED);
@@ -34,15 +35,15 @@ struct Request {
     Problem problem;
 };
 
-tw_plan* tune(const Request& request, const Weights& weights) {
+tw_plan* tune(const Request& request, Parts parts) {
     if (request.problem.m == 0) return request.plan_afresh();
     // A rival must win by more than the noise of a measurement to displace the planner's own choice.
     constexpr double kMargin = 0.98;
     const std::vector<Plan> plans = request.device->candidates(request.problem, request.options.choices);
     const Plan* best = &plans.front();
-    double least = weights.measure(*best);
+    double least = request.device->measure(*best, parts);
     for (const Plan& plan : std::span(plans).subspan(1)) {
-        if (const double seconds = weights.measure(plan); seconds < kMargin * least) {
+        if (const double seconds = request.device->measure(plan, parts); seconds < kMargin * least) {
             best = &plan;
             least = seconds;
         }
@@ -72,6 +73,7 @@ int64_t plan_number(const tw_plan& self, int32_t key) {
         case TW_PLAN_ORIGIN: return self.origin;
         case TW_PLAN_ESTIMATED_NANOSECONDS: return nanoseconds(self.plan.estimated_seconds);
         case TW_PLAN_MEASURED_NANOSECONDS: return nanoseconds(self.measured_seconds);
+        case TW_PLAN_PHASES: return self.device->description().is_gpu ? 0 : cpu_phase_count(self.plan);
         default: unknown_key(key, "tw_plan_key");
     }
 }
@@ -110,8 +112,8 @@ tw_status tw_plan_create_for_shape(const tw_context* context, int32_t format, in
                                    int64_t m, const tw_plan_options* options, tw_plan** out) {
     return guarded([&] {
         tw_plan*& result = deref(out, "out");
-        result = Request(deref(context, "context").device, describe_weights(format, n, k, flags), flags, m, options)
-                     .plan_afresh();
+        const WeightsDescription weights = describe_weights(format, n, k, flags);
+        result = Request(deref(context, "context").device, weights, {{weights}}, flags, m, options).plan_afresh();
     });
 }
 
@@ -119,7 +121,7 @@ tw_status tw_plan_tune(const tw_executor* executor, int64_t m, const tw_plan_opt
     return guarded([&] {
         tw_plan*& result = deref(out, "out");
         const tw_executor& self = deref(executor, "executor");
-        result = tune(Request(self, m, options), *self.weights);
+        result = tune(Request(self, m, options), self.parts);
     });
 }
 

@@ -1,6 +1,6 @@
 #include "api/barrier.hpp"
-#include "api/handles.hpp"
 #include "api/partitioner_handle.hpp"
+#include "api/problem.hpp"
 #include "api/tiling_handle.hpp"
 #include "layout/validate.hpp"
 
@@ -14,6 +14,8 @@ Enum member_of(int64_t value, int64_t last, const char* enumeration) {
     require(value >= 0 && value <= last, value, " is not a ", enumeration);
     return static_cast<Enum>(value);
 }
+
+constexpr int32_t kMostPlannedThreads = 1024;
 
 int64_t stride(int64_t value) {
     require(value >= 0, "a stride cannot be ", value);
@@ -36,6 +38,9 @@ void set_option(tw_plan_options& options, int32_t key, int64_t value) {
         case TW_PLAN_OPTION_REDUCTION:
             options.choices.reduction = member_of<Reduction>(value, TW_REDUCTION_ATOMIC, "tw_reduction");
             break;
+        case TW_PLAN_OPTION_ADD_TO_Y: options.adds_to_y = flag(); break;
+        case TW_PLAN_OPTION_EXPERTS_PER_TOKEN: options.experts_per_token = checked_experts_per_token(value); break;
+        case TW_PLAN_OPTION_THREADS: options.threads = checked_count(value, 0, kMostPlannedThreads, "threads"); break;
         default: unknown_key(key, "tw_plan_option");
     }
 }

@@ -1,13 +1,19 @@
 #include "api/problem.hpp"
 
+#include "api/barrier.hpp"
 #include "base/checked.hpp"
 #include "formats/table.hpp"
 
 namespace tw::api {
-namespace {
 
-int64_t extent_bytes(int64_t rows, int64_t stride, int64_t columns, tw_type type) {
-    return rows == 0 ? 0 : ((rows - 1) * stride + columns) * type_bytes(type);
+int32_t checked_count(int64_t value, int32_t least, int32_t most, const char* name) {
+    require(value >= least && value <= most, name, " is ", value, " but must be from ", least, " to ", most);
+    return static_cast<int32_t>(value);
+}
+
+int32_t checked_experts_per_token(int64_t value) {
+    constexpr int32_t kMost = 1024;
+    return checked_count(value, 1, kMost, "experts_per_token");
 }
 
 int64_t checked_stride(int64_t given, int64_t rows, int64_t columns, const char* name) {
@@ -17,8 +23,6 @@ int64_t checked_stride(int64_t given, int64_t rows, int64_t columns, const char*
     return stride;
 }
 
-}  // namespace
-
 WeightsDescription describe_weights(int32_t format, int64_t n, int64_t k, uint32_t flags) {
     constexpr uint32_t kKnownFlags = TW_EXECUTOR_BORROW | TW_EXECUTOR_EXACT;
     require((flags & ~kKnownFlags) == 0, "flags is ", flags, ", which holds bits that are no tw_executor_flag");
@@ -27,24 +31,39 @@ WeightsDescription describe_weights(int32_t format, int64_t n, int64_t k, uint32
     return {format, n, k, (flags & TW_EXECUTOR_BORROW) != 0};
 }
 
-Problem describe_problem(const WeightsDescription& weights, uint32_t flags, int64_t m, const tw_plan_options& options) {
+Problem describe_problem(const WeightsDescription& weights, const Fusion& fusion, uint32_t flags, int64_t m,
+                         const tw_plan_options& options) {
     require(m >= 0, "m is ", m, " but must be at least 0");
+    require(weights.experts > 0 || options.experts_per_token == 1, "experts_per_token is ", options.experts_per_token,
+            ", but the executor is not a stack of experts");
+    const int64_t y_rows = checked_mul(m, options.experts_per_token, "y");
+    if (weights.experts > 0 && y_rows > INT32_MAX) {
+        fail(TW_ERR_OVERFLOW, "there are ", y_rows, " choices of an expert, past the limit of ", INT32_MAX);
+    }
     return {.weights = weights,
             .m = m,
             .x_type = options.x_type,
             .y_type = options.y_type,
             .x_stride = checked_stride(options.x_stride, m, weights.k, "x"),
-            .y_stride = checked_stride(options.y_stride, m, weights.n, "y"),
+            .y_stride = checked_stride(options.y_stride, y_rows, weights.n, "y"),
             .exact = options.exact.value_or((flags & TW_EXECUTOR_EXACT) != 0),
-            .batch_invariant = options.batch_invariant};
+            .batch_invariant = options.batch_invariant,
+            .adds_to_y = options.adds_to_y,
+            .experts_per_token = options.experts_per_token,
+            .threads = options.threads,
+            .fusion = fusion};
 }
 
-int64_t x_bytes(const Problem& problem) {
-    return extent_bytes(problem.m, problem.x_stride, problem.weights.k, problem.x_type);
+std::span<const int32_t> id_buffer(const int32_t* ids, size_t length, int64_t needed) {
+    static_assert(sizeof *ids == type_bytes(TW_TYPE_F32));
+    if (needed > 0) require_aligned(ids, TW_TYPE_F32, "ids");
+    return buffer(ids, length, needed, "ids");
 }
 
-int64_t y_bytes(const Problem& problem) {
-    return extent_bytes(problem.m, problem.y_stride, problem.weights.n, problem.y_type);
+void require_ids_below(std::span<const int32_t> ids, int64_t end, const char* things) {
+    for (size_t i = 0; i < ids.size(); ++i) {
+        require(ids[i] >= -1 && ids[i] < end, "ids[", i, "] is ", ids[i], ", but there are ", end, " ", things);
+    }
 }
 
 void require_aligned(const void* data, tw_type type, const char* name) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "plan/cpu_planner.hpp"
@@ -19,7 +20,11 @@ struct WeightsView {
     int64_t n = 0;
     int64_t k = 0;
     int64_t row_bytes = 0;
+    int64_t plain_stride = 0;  ///< More than row_bytes in a borrowed shard.
 };
+
+/// On any instruction set.
+inline constexpr int64_t kMostPanelRows = 32;
 
 /// Rows of f32, f16 or bf16.
 template <class Byte>
@@ -57,6 +62,23 @@ struct TileTask {
     OutputRows out;  ///< The tile's own corner. It is overwritten.
 };
 
+/// Rows of f32 sums on their way to Y.
+struct FloatSums {
+    const float* data = nullptr;
+    int64_t stride = 0;
+    const float* bias = nullptr;  ///< For each column, or null.
+    int32_t terms = 1;            ///< So many such buffers are added in order,
+    int64_t term_stride = 0;      ///< which lie this many floats apart.
+};
+
+struct Ending {
+    FloatSums sums;
+    FloatSums up{};  ///< Only with a gate, which applies to `sums`.
+    std::optional<tw_activation> gate = std::nullopt;
+    bool adds_to_y = false;
+    const int32_t* rows = nullptr;  ///< Each token's row of the output, if they are not in order.
+};
+
 struct Kernel {
     CpuKernelDescription description;
     /// Prepares `tokens` of x, which count from its row 0.
@@ -68,16 +90,19 @@ struct Kernel {
 struct FormatKernels {
     int32_t format;
     int64_t packed_depth;  ///< Only rows that are a multiple of this long can be packed. It matters for plain floats.
-    void (*pack_panel)(const std::byte* rows, int64_t count, int64_t row_bytes, std::byte* panel);
+    void (*pack_panel)(const std::byte* rows, int64_t count, int64_t row_bytes, int64_t stride, std::byte* panel);
+    /// The reverse, for `bytes` of one row of a panel, from any block of depth on.
+    void (*unpack_row)(const std::byte* blocks, int64_t row, int64_t bytes, std::byte* out);
     Kernel rounded;
     Kernel exact;
+
+    [[nodiscard]] const Kernel& kernel(bool is_exact) const { return is_exact ? exact : rounded; }
 };
 
 struct InstructionSet {
     const char* name;
     std::span<const FormatKernels> formats;
-    /// Sums `count` rows of floats, `stride` floats apart, in order, into one row of `columns` results.
-    void (*sum_rows)(const float* rows, int64_t count, int64_t stride, int64_t columns, OutputRows out);
+    void (*finish)(const Ending& ending, int64_t tokens, int64_t columns, OutputRows out);
     /// Reads every cache line of a buffer, and does nothing else. `prefetch` bytes ahead are requested, if not 0.
     void (*read_probe)(std::span<const std::byte> bytes, int64_t prefetch);
     /// Multiplies registers for `rounds`, and returns the operations done.

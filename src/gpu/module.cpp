@@ -69,8 +69,20 @@ public:
     [[nodiscard]] const DeviceDescription& description() const override { return gpu_.description; }
 
     [[nodiscard]] std::unique_ptr<Weights> load(const WeightsDescription& weights,
-                                                std::span<const std::byte> bytes) const override {
-        return load_weights(gpu_, weights, bytes);
+                                                const SourceRows& source) const override {
+        return load_weights(gpu_, weights, source);
+    }
+
+    void execute(const Plan& plan, Parts parts, const Operands& operands) const override {
+        gpu::execute(gpu_, plan, parts, operands);
+    }
+
+    void execute_on_host(const Plan& plan, Parts parts, const Operands& operands) const override {
+        gpu::execute_on_host(gpu_, plan, parts, operands);
+    }
+
+    [[nodiscard]] double measure(const Plan& plan, Parts parts) const override {
+        return gpu::measure(gpu_, plan, parts);
     }
 
     [[nodiscard]] std::unique_ptr<Memory> allocate(size_t bytes) const override {

@@ -20,15 +20,11 @@ void require_reachable(const runtime::Gpu& gpu, const void* address, const char*
     require(runtime::is_reachable(address), name, " is not in memory that ", gpu.description.device, " can reach");
 }
 
-size_t span_bytes(int64_t m, int64_t stride, int64_t width, tw_type type) {
-    return static_cast<size_t>(((m - 1) * stride + width) * type_bytes(type));
-}
-
 /// Buffers of the library's own for one plan.
 struct Scratch {
     Scratch(const runtime::Gpu& gpu, const Plan& plan)
-        : x_bytes(span_bytes(plan.problem.m, plan.problem.x_stride, plan.problem.weights.k, plan.problem.x_type)),
-          y_bytes(span_bytes(plan.problem.m, plan.problem.y_stride, plan.problem.weights.n, plan.problem.y_type)),
+        : x_bytes(tw::x_bytes(plan.problem)),
+          y_bytes(tw::y_bytes(plan.problem)),
           x(runtime::allocate_scratch(gpu, x_bytes, "x")),
           y(runtime::allocate_scratch(gpu, y_bytes, "y")),
           workspace(runtime::allocate_scratch(gpu, plan.workspace_bytes, "the workspace")) {}
@@ -69,37 +65,10 @@ public:
 
     [[nodiscard]] size_t held_bytes() const override { return held_bytes_; }
 
-    void execute(const Plan& plan, const Operands& operands) const override {
-        const runtime::Scope scope(gpu_);
-        require_reachable(gpu_, operands.x, "x");
-        require_reachable(gpu_, operands.y, "y");
-        if (plan.workspace_bytes > 0) require_reachable(gpu_, operands.workspace, "workspace");
-        queue_product(gpu_, matrix_, plan, operands);
-    }
+    [[nodiscard]] const Matrix& matrix() const { return matrix_; }
 
-    void execute_on_host(const Plan& plan, const float* x, float* y) const override {
-        const runtime::Scope scope(gpu_);
-        const Scratch scratch(gpu_, plan);
-        runtime::copy(scratch.x.get(), x, scratch.x_bytes, own_stream());
-        queue_product(gpu_, matrix_, plan, scratch.operands());
-        runtime::copy(y, scratch.y.get(), scratch.y_bytes, own_stream());
-        runtime::synchronise(own_stream());
-    }
-
-    [[nodiscard]] double measure(const Plan& plan) const override {
-        // Near 1 in all three types. Zeros would draw less power, and run faster than real data.
-        constexpr int kActivationByte = 0x3F;
-        constexpr double kSeconds = 1e-3;
-        constexpr double kMostCalls = 64;
-        const runtime::Scope scope(gpu_);
-        const Scratch scratch(gpu_, plan);
-        runtime::fill(scratch.x.get(), kActivationByte, scratch.x_bytes, own_stream());
-        const int calls = static_cast<int>(std::clamp(kSeconds / plan.estimated_seconds, 1.0, kMostCalls));
-        const double seconds = runtime::time_queued([&] {
-            for (int call = 0; call < calls; ++call) queue_product(gpu_, matrix_, plan, scratch.operands());
-        });
-        return seconds / calls;
-    }
+    void look_up(const Lookup& /*lookup*/) const override { fail(TW_ERR_UNSUPPORTED, "a GPU cannot look up rows"); }
+    void look_up_on_host(const Lookup& lookup) const override { look_up(lookup); }
 
 private:
     /// The blocks pass through a small buffer, so loading needs little more memory than the matrix keeps.
@@ -123,10 +92,51 @@ private:
     Matrix matrix_;
 };
 
+const Matrix& only_matrix(const Plan& plan, Parts parts) {
+    if (!plan.problem.is_plain() || plan.problem.adds_to_y || parts[0].bias) {
+        fail(TW_ERR_UNSUPPORTED, "a GPU runs only plain products");
+    }
+    return static_cast<const GpuWeights&>(*parts[0].weights).matrix();
+}
+
 }  // namespace
 
+void execute(const runtime::Gpu& gpu, const Plan& plan, Parts parts, const Operands& operands) {
+    const runtime::Scope scope(gpu);
+    require_reachable(gpu, operands.x, "x");
+    require_reachable(gpu, operands.y, "y");
+    if (plan.workspace_bytes > 0) require_reachable(gpu, operands.workspace, "workspace");
+    queue_product(gpu, only_matrix(plan, parts), plan, operands);
+}
+
+void execute_on_host(const runtime::Gpu& gpu, const Plan& plan, Parts parts, const Operands& operands) {
+    const runtime::Scope scope(gpu);
+    const Scratch scratch(gpu, plan);
+    runtime::copy(scratch.x.get(), operands.x, scratch.x_bytes, own_stream());
+    queue_product(gpu, only_matrix(plan, parts), plan, scratch.operands());
+    runtime::copy(operands.y, scratch.y.get(), scratch.y_bytes, own_stream());
+    runtime::synchronise(own_stream());
+}
+
+double measure(const runtime::Gpu& gpu, const Plan& plan, Parts parts) {
+    // Near 1 in all three types. Zeros would draw less power, and run faster than real data.
+    constexpr int kActivationByte = 0x3F;
+    constexpr double kSeconds = 1e-3;
+    constexpr double kMostCalls = 64;
+    const runtime::Scope scope(gpu);
+    const Scratch scratch(gpu, plan);
+    runtime::fill(scratch.x.get(), kActivationByte, scratch.x_bytes, own_stream());
+    const int calls = static_cast<int>(std::clamp(kSeconds / plan.estimated_seconds, 1.0, kMostCalls));
+    const double seconds = runtime::time_queued([&] {
+        for (int call = 0; call < calls; ++call) queue_product(gpu, only_matrix(plan, parts), plan, scratch.operands());
+    });
+    return seconds / calls;
+}
+
 std::unique_ptr<Weights> load_weights(const runtime::Gpu& gpu, const WeightsDescription& weights,
-                                      std::span<const std::byte> bytes) {
+                                      const SourceRows& source) {
+    if (source.stride != source.row_bytes) fail(TW_ERR_UNSUPPORTED, "a GPU cannot take a range of depth");
+    const std::span bytes(source.first, static_cast<size_t>(weights.rows() * source.row_bytes));
     if (pack_entry(weights.format) == nullptr) {
         fail(TW_ERR_UNSUPPORTED, gpu.description.device, " cannot multiply by ", format_traits(weights.format).name,
              " weights");

@@ -19,6 +19,10 @@ inline void check_choices(const Problem& problem, const PlanChoices& choices) {
         validate(*choices.tiles);
         check_sides(choices.tiles->midi);
     }
+    const bool may_split = choices.policy.value_or(Policy::kDataParallel) != Policy::kDataParallel;
+    if (problem.has_experts() && (choices.schedule || may_split)) {
+        fail(TW_ERR_UNSUPPORTED, "the ids decide how experts are shared out, so they take no partitioner or policy");
+    }
     if (!choices.schedule) return;
     const Schedule& schedule = *choices.schedule;
     check_sides(schedule.tile());

@@ -6,6 +6,7 @@
 
 #include "base/checked.hpp"
 #include "layout/validate.hpp"
+#include "plan/cpu_phases.hpp"
 #include "schedule/make_schedule.hpp"
 
 namespace tw {
@@ -41,8 +42,10 @@ public:
 
     [[nodiscard]] double cycles(const Tile& tile) const { return std::max(multiply_cycles(tile), read_cycles(tile)); }
 
+    [[nodiscard]] int32_t most_threads() const { return problem_.threads > 0 ? problem_.threads : device_.units; }
+
     [[nodiscard]] int32_t threads() const {
-        return static_cast<int32_t>(std::clamp<double>(cycles(shape_) / kThreadWorth, 1, device_.units));
+        return static_cast<int32_t>(std::clamp<double>(cycles(shape_) / kThreadWorth, 1, most_threads()));
     }
 
     /// A tile's sums may take half of the L1 cache; a decoded block of weights and the activations need the rest.
@@ -82,10 +85,10 @@ public:
     [[nodiscard]] Plan plan(const TileHierarchy& tiles, const PlanChoices& choices) const {
         Plan plan{.problem = problem_, .tiles = tiles, .schedule = schedule(tiles, choices), .kernel = kernel_.name};
         check_sharing(plan.schedule);
-        plan.units = choices.schedule ? lesser(plan.schedule.units(), device_.units)
+        plan.units = choices.schedule ? lesser(plan.schedule.units(), most_threads())
                                       : std::clamp(plan.schedule.busy_workers(), 1, threads());
         plan.workspace_bytes =
-            static_cast<size_t>(checked_add(cpu_activation_bytes(plan.schedule, kernel_) + kCpuWorkspaceAlignment,
+            static_cast<size_t>(checked_add(cpu_activation_bytes(plan, kernel_) + kCpuWorkspaceAlignment,
                                             workspace_layout(plan.schedule).counters_offset, "the workspace's size"));
         const int64_t band = lesser(tiles.macro.m, shape_.m);
         plan.estimated_seconds = plan.schedule.bands() * band_cycles(tiles, band, plan.units) / kCyclesPerSecond;
@@ -163,6 +166,9 @@ private:
         if (schedule.reduction() == Reduction::kAtomic) {
             fail(TW_ERR_UNSUPPORTED, "the CPU sums shared tiles in order, not atomically: use the ordered reduction");
         }
+        if (!problem_.is_plain()) {
+            fail(TW_ERR_UNSUPPORTED, "the CPU does not split a joined or gated executor along k: use data-parallel");
+        }
         if (problem_.batch_invariant) {
             fail(TW_ERR_UNSUPPORTED, "a schedule that splits tiles along k is not batch invariant: use data-parallel");
         }
@@ -180,12 +186,11 @@ std::string kibibytes(int64_t bytes) {
 
 }  // namespace
 
-int64_t cpu_activation_bytes(const Schedule& schedule, const CpuKernelDescription& kernel) {
+int64_t cpu_activation_bytes(const Plan& plan, const CpuKernelDescription& kernel) {
     constexpr const char* kWhat = "the workspace's size";
-    const Tile problem = schedule.problem();
-    const int64_t rows = lesser(schedule.swizzle(), schedule.tile_rows());
-    const int64_t tokens = lesser(checked_mul(rows, schedule.tile().m, kWhat), problem.m);
-    return checked_mul(tokens * ceil_div(problem.k, kernel.micro.k), kernel.activation_block_bytes, kWhat);
+    const int64_t rows = cpu_band_tokens(plan) * plan.problem.experts_per_token;
+    const int64_t blocks = checked_mul(rows, ceil_div(plan.problem.weights.k, kernel.micro.k), kWhat);
+    return checked_mul(blocks, kernel.activation_block_bytes, kWhat);
 }
 
 Plan plan_for_cpu(const Problem& problem, const PlanChoices& choices, const DeviceDescription& device,
@@ -231,8 +236,9 @@ std::string explain_cpu_plan(const Plan& plan, const DeviceDescription& device, 
     } else {
         text += "The tiles were given or tuned, not chosen by the cost model.\n";
     }
-    text += concat(plan.units, " of ", device.units, " threads take ", schedule.tiles(), " tiles",
-                   plan.units < device.units ? ": there is too little work to pay for waking more.\n" : ".\n");
+    text +=
+        concat(plan.units, " of ", planner.most_threads(), " threads take ", schedule.tiles(), " tiles",
+               plan.units < planner.most_threads() ? ": there is too little work to pay for waking more.\n" : ".\n");
     text +=
         schedule.stream_k_tiles() == 0
             ? "No tile is split along k, so a row has the same bits for any batch size and thread count.\n"

@@ -35,6 +35,6 @@ std::vector<Plan> cpu_candidates(const Problem& problem, const PlanChoices& choi
 std::string explain_cpu_plan(const Plan& plan, const DeviceDescription& device, const CpuKernelDescription& kernel);
 
 /// The workspace starts with one band's prepared activations, this long. The schedule's slots follow.
-int64_t cpu_activation_bytes(const Schedule& schedule, const CpuKernelDescription& kernel);
+int64_t cpu_activation_bytes(const Plan& plan, const CpuKernelDescription& kernel);
 
 }  // namespace tw

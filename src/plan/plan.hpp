@@ -1,14 +1,16 @@
 // What a planner takes and what it gives. Planners are pure functions of these values and a device's description.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "layout/tile.hpp"
 #include "schedule/schedule.hpp"
-#include "tilewright/base.h"
+#include "tilewright/operations.h"
 
 namespace tw {
 
@@ -18,13 +20,29 @@ struct WeightsDescription {
     int64_t n = 0;
     int64_t k = 0;
     bool borrowed = false;
+    int32_t experts = 0;  ///< Matrices of n rows in a stack; 0 for a lone matrix.
 
+    [[nodiscard]] int64_t rows() const { return experts == 0 ? n : n * experts; }
     friend bool operator==(const WeightsDescription&, const WeightsDescription&) = default;
+};
+
+/// The matrices that make Y: side by side, or a gate and an up matrix. They have the same k and experts.
+struct Fusion {
+    static constexpr int32_t kMostParts = 4;
+
+    std::array<WeightsDescription, kMostParts> parts{};
+    int32_t count = 1;
+    std::optional<tw_activation> gate = std::nullopt;
+
+    [[nodiscard]] std::span<const WeightsDescription> matrices() const {
+        return {parts.data(), static_cast<size_t>(count)};
+    }
+    friend bool operator==(const Fusion&, const Fusion&) = default;
 };
 
 /// One product. The API has checked it: m >= 0, n and k >= 1, k in whole blocks, and no size overflows.
 struct Problem {
-    WeightsDescription weights;
+    WeightsDescription weights;  ///< Of several matrices, the first one's format, and the columns of Y as n.
     int64_t m = 0;
     tw_type x_type = TW_TYPE_F32;
     tw_type y_type = TW_TYPE_F32;
@@ -32,7 +50,14 @@ struct Problem {
     int64_t y_stride = 0;  ///< Likewise, at least n.
     bool exact = false;
     bool batch_invariant = false;  ///< A row must have the same bits whatever m and the other rows are.
+    bool adds_to_y = false;
+    int32_t experts_per_token = 1;  ///< Y has this many rows for each row of X.
+    int32_t threads = 0;            ///< Replaces a CPU's own count, if not 0.
+    Fusion fusion{};
 
+    [[nodiscard]] bool has_experts() const { return weights.experts > 0; }
+    [[nodiscard]] bool is_plain() const { return fusion.count == 1 && !has_experts(); }
+    [[nodiscard]] int64_t y_rows() const { return m * experts_per_token; }
     [[nodiscard]] Tile shape() const { return {m, weights.n, weights.k}; }
     friend bool operator==(const Problem&, const Problem&) = default;
 };
@@ -50,7 +75,7 @@ struct PlanChoices {
 struct Plan {
     Problem problem;
     TileHierarchy tiles;
-    Schedule schedule;        ///< Over the whole problem, in midi tiles.
+    Schedule schedule;        ///< Over the whole problem, or over groups of experts' tokens, in midi tiles.
     const char* kernel = "";  ///< The kernel's name, in static storage.
     int32_t variant = 0;      ///< The back end's own index for that kernel.
     int32_t units = 1;        ///< Threads or multiprocessors that the plan keeps busy.
@@ -73,6 +98,19 @@ struct DeviceDescription {
 
 constexpr int64_t type_bytes(tw_type type) {
     return type == TW_TYPE_F32 ? 4 : 2;
+}
+
+/// From the first element to the last: the final row needs no padding.
+constexpr int64_t extent_bytes(int64_t rows, int64_t stride, int64_t columns, tw_type type) {
+    return rows == 0 ? 0 : ((rows - 1) * stride + columns) * type_bytes(type);
+}
+
+inline int64_t x_bytes(const Problem& problem) {
+    return extent_bytes(problem.m, problem.x_stride, problem.weights.k, problem.x_type);
+}
+
+inline int64_t y_bytes(const Problem& problem) {
+    return extent_bytes(problem.y_rows(), problem.y_stride, problem.weights.n, problem.y_type);
 }
 
 }  // namespace tw

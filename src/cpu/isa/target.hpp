@@ -17,6 +17,7 @@
 #include <utility>
 
 #include "base/arithmetic.hpp"
+#include "base/gelu.hpp"
 #include "base/half.hpp"
 #include "base/portability.hpp"
 #include "cpu/kernel.hpp"

@@ -1,6 +1,7 @@
 // Instantiates every kernel for one vector layer. A new format is a row of kFormats.
 #pragma once
 
+#include "cpu/kernels/epilogue.hpp"
 #include "cpu/kernels/exact_kernel.hpp"
 #include "cpu/kernels/formats/blocks32.hpp"
 #include "cpu/kernels/formats/floats.hpp"
@@ -14,6 +15,8 @@ namespace tw::cpu {
 
 template <class Isa>
 class KernelsOf {
+    static_assert(kPanelRows<Isa> <= kMostPanelRows);
+
     template <class Format, class Micro>
     static constexpr Kernel kernel(const char* name, double products_per_cycle) {
         using Activations = typename Micro::Activations;
@@ -27,7 +30,8 @@ class KernelsOf {
     template <class Format>
     static constexpr FormatKernels row(Kernel rounded, Kernel exact) {
         using Block = typename Format::Block;
-        return {Format::kId, Block::kWeights, PanelReader<Isa, Block>::pack, rounded, exact};
+        return {Format::kId, Block::kWeights, PanelReader<Isa, Block>::pack, PanelReader<Isa, Block>::unpack, rounded,
+                exact};
     }
 
     template <class Format, class Rounded = GroupKernel<Isa, Format::kGrouping>>
@@ -41,18 +45,6 @@ class KernelsOf {
     static constexpr FormatKernels floats() {
         const Kernel exact = kernel<Format, ExactKernel<Isa, Format>>(Isa::kExactName, Isa::kLanes);
         return row<Format>(exact, exact);
-    }
-
-    static void sum_rows(const float* rows, int64_t count, int64_t stride, int64_t columns, OutputRows out) {
-        constexpr int64_t kChunk = 64;
-        for (int64_t first = 0; first < columns; first += kChunk) {
-            const int64_t size = lesser(kChunk, columns - first);
-            float sums[kChunk] = {};
-            for (int64_t row = 0; row < count; ++row) {
-                for (int64_t i = 0; i < size; ++i) sums[i] += rows[row * stride + first + i];
-            }
-            Simd<Isa>::store_floats(out.at(0, first).data, out.type, sums, size);
-        }
     }
 
     static constexpr std::array kFormats{
@@ -74,7 +66,8 @@ class KernelsOf {
     };
 
 public:
-    static constexpr InstructionSet kAll{Isa::kName, kFormats, sum_rows, Probes<Isa>::read, Probes<Isa>::multiply};
+    static constexpr InstructionSet kAll{Isa::kName, kFormats, Epilogue<Isa>::finish, Probes<Isa>::read,
+                                         Probes<Isa>::multiply};
 };
 
 }  // namespace tw::cpu

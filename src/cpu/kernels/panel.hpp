@@ -83,6 +83,19 @@ struct PanelBlock {
         }
     }
 
+    /// The reverse, for one row.
+    void restore(int64_t row, std::byte* block) const {
+        const int64_t v = row / Isa::kLanes;
+        const int64_t lane = row % Isa::kLanes;
+        for (int index = 0; index < kWords; ++index) {
+            Simd<Isa>::store(block + words_at() + index * kWordBytes, vectors[index * Isa::kPanelVectors + v][lane]);
+        }
+        if constexpr (kHasHalf) {
+            const uint32_t both = vectors[kWords * Isa::kPanelVectors + v / 2][lane];
+            Simd<Isa>::store(block + offsetof(Block, d), static_cast<uint16_t>(both >> (v % 2 * 16)));
+        }
+    }
+
 private:
     static constexpr size_t words_at() {
         if constexpr (kHasHalf) return offsetof(Block, d) == 0 ? sizeof(uint16_t) : 0;
@@ -125,6 +138,7 @@ public:
 
     PanelReader(const WeightsView& weights, int64_t panel)
         : row_bytes_(weights.row_bytes),
+          stride_(panel < weights.panel_count ? weights.row_bytes : weights.plain_stride),
           rows_(lesser<int64_t>(kPanelRows<Isa>, weights.n - panel * kPanelRows<Isa>)),
           is_packed_(panel < weights.panel_count),
           distance_(is_packed_ ? kPackedDistance : ((panel + 1) * kPanelRows<Isa> < weights.n ? panel_bytes() : 0)),
@@ -135,7 +149,7 @@ public:
     TW_ALWAYS_INLINE const Packed* block(int64_t index, Prefetcher<Isa>& prefetcher) {
         if (is_packed_) return reinterpret_cast<const Packed*>(start_) + index * kStoredBlocks;
         const int64_t bytes = lesser(kRowBytes, row_bytes_ - index * kRowBytes);
-        transpose(start_ + index * kRowBytes, bytes, row_bytes_, rows_, transposed_, prefetcher);
+        transpose(start_ + index * kRowBytes, bytes, stride_, rows_, transposed_, prefetcher);
         return transposed_;
     }
 
@@ -148,16 +162,21 @@ public:
         return reinterpret_cast<uintptr_t>(start_) + index * kBytes + distance_;
     }
 
-    static void pack(const std::byte* rows, int64_t count, int64_t row_bytes, std::byte* panel) {
-        Prefetcher<Isa> next_panel{reinterpret_cast<uintptr_t>(rows) + kPanelRows<Isa> * row_bytes, kCacheLine};
-        transpose(rows, row_bytes, row_bytes, count, reinterpret_cast<Packed*>(panel), next_panel);
+    static void pack(const std::byte* rows, int64_t count, int64_t row_bytes, int64_t stride, std::byte* panel) {
+        Prefetcher<Isa> next_panel{reinterpret_cast<uintptr_t>(rows) + kPanelRows<Isa> * stride, kCacheLine};
+        transpose(rows, row_bytes, stride, count, reinterpret_cast<Packed*>(panel), next_panel);
+    }
+
+    static void unpack(const std::byte* blocks, int64_t row, int64_t bytes, std::byte* out) {
+        const auto* packed = reinterpret_cast<const Packed*>(blocks);
+        for (int64_t at = 0; at < bytes; at += sizeof(Block)) (packed++)->restore(row, out + at);
     }
 
 private:
     /// The block that is being read, and beyond it what a core has in flight at full bandwidth.
     static constexpr int64_t kPackedDistance = lesser<int64_t>(kBytes, 8192) + 4608;
 
-    [[nodiscard]] int64_t panel_bytes() const { return kPanelRows<Isa> * row_bytes_; }
+    [[nodiscard]] int64_t panel_bytes() const { return kPanelRows<Isa> * stride_; }
 
     /// From `bytes` of each of `rows` rows. Missing rows, and the rest of a block that is cut short, become zeros.
     [[gnu::noinline]] static void transpose(const std::byte* from, int64_t bytes, int64_t stride, int64_t rows,
@@ -180,6 +199,7 @@ private:
     }
 
     int64_t row_bytes_;
+    int64_t stride_;
     int64_t rows_;
     bool is_packed_;
     int64_t distance_;
