@@ -66,8 +66,10 @@ public:
             fail(TW_ERR_OVERFLOW, what, " at byte ", start, " has ", name.size(), " bytes; the limit is ",
                  kMaxNameBytes);
         }
-        if (name.empty()) fail(TW_ERR_BAD_FILE, what, " at byte ", start, " is empty");
-        if (name.find('\0') != name.npos) fail(TW_ERR_BAD_FILE, what, " at byte ", start, " holds a zero byte");
+        if (name.empty() || name.find('\0') != name.npos) {
+            fail(TW_ERR_BAD_FILE, what, " at byte ", start, name.empty() ? " is empty" : " holds a zero byte",
+                 "; an unfinished download can have zeros there");
+        }
         return std::string(name);
     }
 

@@ -1,13 +1,9 @@
 #include "cli/support/npy.hpp"
 
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
 #include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <span>
-#include <system_error>
 
 #include "cli/support/api.hpp"
 #include "cli/support/file.hpp"
@@ -61,6 +57,11 @@ std::vector<float> read_elements(std::istream& stream, const NpyHeader& header) 
         values.resize(values.size() + more);
         convert(header, bytes, std::span(values).last(more));
     }
+    // NumPy ignores what follows. But a wrong type, a wrong shape or added bytes show in no other way.
+    if (stream.peek() != std::istream::traits_type::eof()) {
+        throw Failure("the file goes on after its " + counted(static_cast<int64_t>(count), "element") +
+                      ": it holds several arrays, its header is wrong, or it was copied as text");
+    }
     return values;
 }
 
@@ -88,14 +89,10 @@ Array read_npy(std::istream& stream) {
 }
 
 Array read_npy(const std::string& path) {
-    try {
-        std::ifstream file(path, std::ios::binary);
-        if (!file) throw Failure("cannot open the file: " + std::generic_category().message(errno));
-        if (std::filesystem::is_directory(path)) throw Failure("this is a directory; name a .npy file");
+    return about_file(path, [&] {
+        std::ifstream file = open_input(path);
         return read_npy(file);
-    } catch (const Failure& failure) {
-        throw Failure(path + ": " + failure.what());
-    }
+    });
 }
 
 void write_npy(const std::string& path, const Array& array) {

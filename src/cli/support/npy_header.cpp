@@ -16,6 +16,7 @@ namespace {
 constexpr std::string_view kMagic = "\x93NUMPY";
 constexpr size_t kMaxDictionaryBytes = 65535;
 constexpr size_t kMaxRank = 64;
+constexpr std::string_view kSpace = " \t\r\n";
 
 /// Reads the few Python literals that a header uses.
 class Scanner {
@@ -23,7 +24,7 @@ public:
     explicit Scanner(std::string_view text) : rest_(text) {}
 
     bool accept(std::string_view token) {
-        take_while(" \t\r\n");
+        take_while(kSpace);
         const bool found = rest_.starts_with(token);
         if (found) rest_.remove_prefix(token.size());
         return found;
@@ -31,6 +32,11 @@ public:
 
     void expect(std::string_view token) {
         if (!accept(token)) malformed(token);
+    }
+
+    void expect_end() {
+        take_while(kSpace);
+        if (!rest_.empty()) malformed("its end");
     }
 
     /// Calls read_item for each item before `close`. A comma may follow the last one.
@@ -124,6 +130,7 @@ NpyHeader parse_dictionary(std::string_view text) {
         if (key == "fortran_order") header.fortran_order = scanner.boolean();
         if (key == "shape") scanner.list("(", ")", [&] { header.shape.push_back(scanner.size()); });
     });
+    scanner.expect_end();
     if (!missing.empty()) throw Failure("the .npy header has no " + *missing.begin());
     if (header.shape.size() > kMaxRank) {
         throw Failure("the array has " + std::to_string(header.shape.size()) + " dimensions; the limit is " +
