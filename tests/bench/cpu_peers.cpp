@@ -1,5 +1,5 @@
-// Times tilewright beside ggml and ik_llama.cpp. Contenders take turns in one process on the same random data, and
-// each one's result is checked against float64. docs/performance.md gives the method and the figures.
+// Times tilewright beside ggml, ik_llama.cpp and OpenBLAS. Contenders take turns in one process on the same random
+// data, and each one's result is checked against float64. docs/performance.md gives the method and the figures.
 #include <CLI/CLI.hpp>
 
 #include <cmath>
@@ -9,6 +9,7 @@
 #include <random>
 #include <thread>
 
+#include "bench/blas_contender.hpp"
 #include "bench/ggml_contender.hpp"
 #include "cli/support/api.hpp"
 #include "cli/support/parse.hpp"
@@ -25,8 +26,9 @@ using namespace tw::cli;
 struct Options {
     std::string ggml;
     std::string ik;
+    std::string blas;
     std::string device = "cpu";
-    std::string format = "Q4_K";
+    std::vector<std::string> formats{"Q4_K"};
     std::vector<std::string> shapes;
     std::vector<int64_t> tokens{kCpuTokens.begin(), kCpuTokens.end()};
     std::vector<int> threads;
@@ -67,17 +69,21 @@ private:
     size_t next_ = 0;
 };
 
-enum Name { kPacked, kBorrowed, kIkRepacked, kIkInPlace, kGgmlRepacked, kGgmlInPlace, kContenders };
-using Field = std::array<std::unique_ptr<Contender>, kContenders>;
-using Times = std::array<double, kContenders>;
+enum Name { kPacked, kBorrowed, kIkRepacked, kIkInPlace, kGgmlRepacked, kGgmlInPlace, kBlas };
+using Field = std::vector<std::unique_ptr<Contender>>;
+using Times = std::vector<double>;
 
 Field make_field(const Options& options, const Matrix& matrix, int threads) {
-    return {std::make_unique<Ours>(options.device, threads, 0, matrix),
-            std::make_unique<Ours>(options.device, threads, TW_EXECUTOR_BORROW, matrix),
-            make_ggml_contender(options.ik, GgmlLayout::kIkRepack, matrix),
-            make_ggml_contender(options.ik, GgmlLayout::kInPlace, matrix),
-            make_ggml_contender(options.ggml, GgmlLayout::kCpuRepack, matrix),
-            make_ggml_contender(options.ggml, GgmlLayout::kInPlace, matrix)};
+    Field field;
+    for (const uint32_t flags : {0U, uint32_t{TW_EXECUTOR_BORROW}}) {
+        field.push_back(std::make_unique<Ours>(options.device, threads, flags, matrix));
+    }
+    field.push_back(make_ggml_contender(options.ik, GgmlLayout::kIkRepack, matrix));
+    field.push_back(make_ggml_contender(options.ik, GgmlLayout::kInPlace, matrix));
+    field.push_back(make_ggml_contender(options.ggml, GgmlLayout::kCpuRepack, matrix));
+    field.push_back(make_ggml_contender(options.ggml, GgmlLayout::kInPlace, matrix));
+    if (!options.blas.empty()) field.push_back(std::make_unique<BlasContender>(options.blas, matrix));
+    return field;
 }
 
 /// Both the first token and the last, since peers treat the remainder of a batch with another kernel.
@@ -86,7 +92,7 @@ void check_results(const Field& field, const Matrix& matrix, std::span<const flo
     for (const int64_t token : {int64_t{0}, std::ssize(x) / matrix.k - 1}) {
         const auto reference =
             test::reference_of(matrix.format, matrix.bytes, x.subspan(token * matrix.k, matrix.k), matrix.k);
-        for (int name = 0; name < kContenders; ++name) {
+        for (int name = 0; name < std::ssize(field); ++name) {
             const std::vector<float> y = field[name]->result();
             const double error = test::relative_error(std::span(y).subspan(token * matrix.n, matrix.n), reference);
             if (name <= kBorrowed && error > test::kGaussianBound)
@@ -101,18 +107,20 @@ Times time_cell(const Field& field, const Matrix& matrix, int64_t m, int threads
     constexpr double kTurnSeconds = 0.015;
     // Long enough for one OpenMP runtime's idle threads to stop spinning before the other's start.
     constexpr std::chrono::milliseconds kSettle{12};
+    constexpr std::chrono::milliseconds kBlasSettle{120};
     const std::vector<float> x = test::gaussian(m * matrix.k, m);
     for (const auto& contender : field) contender->prepare(x, threads);
-    std::array<std::vector<double>, kContenders> turns;
+    std::vector<std::vector<double>> turns(field.size());
     for (int round = 0; round < rounds; ++round) {
-        for (int name = 0; name < kContenders; ++name) {
+        for (int name = 0; name < std::ssize(field); ++name) {
             if (threads > 1) std::this_thread::sleep_for(kSettle);
             if (round == 0 || turns[name].front() < kTurnSeconds) field[name]->run();
             turns[name].push_back(time_turn(kTurnSeconds, [&] { field[name]->run(); }));
+            if (threads > 1 && name == kBlas) std::this_thread::sleep_for(kBlasSettle);
         }
     }
     check_results(field, matrix, x);
-    Times times{};
+    Times times(field.size());
     std::transform(turns.begin(), turns.end(), times.begin(), median);
     return times;
 }
@@ -125,7 +133,7 @@ public:
         for (const auto& [name, ratios] : ratios_) {
             double logarithms = 0;
             for (const double ratio : ratios) logarithms += std::log(ratio);
-            std::printf("%-38s geometric mean %.2f, least %.2f, over %zu cells\n", name.c_str(),
+            std::printf("%-46s geometric mean %.2f, least %.2f, over %zu cells\n", name.c_str(),
                         std::exp(logarithms / static_cast<double>(ratios.size())), std::ranges::min(ratios),
                         ratios.size());
         }
@@ -135,33 +143,39 @@ private:
     std::map<std::string, std::vector<double>> ratios_;
 };
 
-void run_shape(const Options& options, const Matrix& matrix, std::span<const int64_t> tokens, int threads,
-               Summary& summary) {
+void run_shape(const Options& options, const std::string& format, const Matrix& matrix, std::span<const int64_t> tokens,
+               int threads, Summary& summary) {
     const Field field = make_field(options, matrix, threads);
     const Context context(call(tw_context_create, options.device.c_str(), threads));
+    const bool is_float = call(tw_format_get, matrix.format, TW_FORMAT_BLOCK_WEIGHTS) == 1;
+    std::printf(
+        "format      N      K    M threads      read  multiply    packed  borrowed     ik-r4  ik-plain"
+        " ggml-pack ggml-plain%s\n",
+        options.blas.empty() ? "" : " openblas");
+    std::fflush(stdout);
+    const double read_seconds =
+        static_cast<double>(matrix.bytes.size()) / call(tw_context_measure, context, TW_LIMIT_READ);
     double multiply_limit = 0;
-    double read_limit = call(tw_context_measure, context, TW_LIMIT_READ);
     for (const int64_t m : tokens) {
         const Times t = time_cell(field, matrix, m, threads, options.rounds);
-        // On a shared machine the limits move, so a cell is judged against the best seen around it.
-        multiply_limit = std::max(multiply_limit, call(tw_context_measure, context, TW_LIMIT_MULTIPLY));
-        if (m == 1) read_limit = std::max(read_limit, call(tw_context_measure, context, TW_LIMIT_READ));
-        const double read_seconds = static_cast<double>(matrix.bytes.size()) / read_limit;
-        const double floor =
-            std::max(read_seconds, 2.0 * static_cast<double>(m * matrix.n * matrix.k) / multiply_limit);
-        const double best_in_place = std::min(t[kIkInPlace], t[kGgmlInPlace]);
-        std::printf("%6ld %6ld %4ld %7d %9.1f", matrix.n, matrix.k, m, threads, floor * 1e6);
+        // On a shared machine the limit moves, so a cell is judged against the best seen so far.
+        multiply_limit = std::max(
+            multiply_limit, call(tw_context_measure, context, is_float ? TW_LIMIT_EXACT_MULTIPLY : TW_LIMIT_MULTIPLY));
+        const double multiply_seconds = 2.0 * static_cast<double>(m * matrix.n * matrix.k) / multiply_limit;
+        std::printf("%-6s %6ld %6ld %4ld %7d %9.1f %9.1f", format.c_str(), matrix.n, matrix.k, m, threads,
+                    read_seconds * 1e6, multiply_seconds * 1e6);
         for (const double seconds : t) std::printf(" %9.1f", seconds * 1e6);
-        std::printf(" %6.2f %6.2f\n", t[kIkRepacked] / t[kPacked], best_in_place / t[kBorrowed]);
-        std::fflush(stdout);
-        summary.add("packed / ik_llama.cpp repacked", t[kIkRepacked] / t[kPacked]);
-        summary.add("packed / ggml CPU_REPACK", t[kGgmlRepacked] / t[kPacked]);
-        summary.add("packed / best peer of the cell",
-                    std::min({t[kIkRepacked], t[kGgmlRepacked], best_in_place}) / t[kPacked]);
-        summary.add("borrowed / best peer in place", best_in_place / t[kBorrowed]);
-        summary.add("share of the limit", floor / t[kPacked]);
-        if (m == 1) summary.add("share of the read limit at M = 1", read_seconds / t[kPacked]);
+        std::printf("\n");
+
+        const auto add = [&](const char* name, double ratio) { summary.add(format + ": " + name, ratio); };
+        const double best_in_place = std::min(t[kIkInPlace], t[kGgmlInPlace]);
+        add("packed / best peer of the cell", std::min({t[kIkRepacked], t[kGgmlRepacked], best_in_place}) / t[kPacked]);
+        add("borrowed / best peer in place", best_in_place / t[kBorrowed]);
+        if (m == 1) add("share of the read limit at M = 1", read_seconds / t[kPacked]);
+        if (!options.blas.empty()) add("packed / OpenBLAS", t[kBlas] / t[kPacked]);
     }
+    std::printf("\n");
+    std::fflush(stdout);
 }
 
 struct Case {
@@ -196,15 +210,14 @@ void run(Options options) {
         options.threads = {1, static_cast<int>(call(tw_context_get, context, TW_CONTEXT_UNITS))};
     std::printf("%s, %s; microseconds\n", call(tw_context_text, context, TW_CONTEXT_HARDWARE),
                 call(tw_context_text, context, TW_CONTEXT_ISA));
-    std::printf(
-        "     N      K    M threads     limit    packed  borrowed     ik-r4  ik-plain ggml-pack ggml-plain"
-        " r4/pk plain/bo\n");
-    const int32_t format = call(tw_format_find, options.format.c_str());
     Summary summary;
-    for (const auto& [shape, tokens] : cases_of(options)) {
-        Matrix matrix{format, shape.n, shape.k, 0, random_blocks(format, shape.n, shape.k)};
-        matrix.copies = rotation_copies(std::ssize(matrix.bytes));
-        for (const int threads : options.threads) run_shape(options, matrix, tokens, threads, summary);
+    for (const std::string& name : options.formats) {
+        const int32_t format = call(tw_format_find, name.c_str());
+        for (const auto& [shape, tokens] : cases_of(options)) {
+            Matrix matrix{format, shape.n, shape.k, 0, random_blocks(format, shape.n, shape.k)};
+            matrix.copies = rotation_copies(std::ssize(matrix.bytes));
+            for (const int threads : options.threads) run_shape(options, name, matrix, tokens, threads, summary);
+        }
     }
     summary.print();
 }
@@ -217,8 +230,9 @@ int main(int argc, char** argv) try {
     CLI::App app("Times tilewright beside ggml and ik_llama.cpp, on the standard grid unless shapes are given");
     app.add_option("--ggml", options.ggml, "The folder of ggml's libggml.so")->required();
     app.add_option("--ik", options.ik, "The folder of ik_llama.cpp's libggml.so")->required();
+    app.add_option("--blas", options.blas, "OpenBLAS, such as libopenblas.so.0, to time its sgemm too");
     app.add_option("--device", options.device, "Such as cpu:avx2, to match peers built for AVX2");
-    app.add_option("--format", options.format, "The weights' format")->capture_default_str();
+    app.add_option("--format", options.formats, "The weights' formats")->delimiter(',')->capture_default_str();
     app.add_option("--shape", options.shapes, "NxK")->delimiter(',');
     app.add_option("--m", options.tokens, "Token counts")->delimiter(',')->check(CLI::PositiveNumber);
     app.add_option("--threads", options.threads, "Thread counts; by default one and all")->delimiter(',');
