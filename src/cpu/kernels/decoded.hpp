@@ -5,11 +5,14 @@
 // A format has a Block, its kId and kGrouping, and two functions of one packed block:
 //   groups(block, out)            writes each group's scale, and its offset if the format has them
 //   quants(block, j, word, v)     four consecutive q of sub-block j, for each row of vector v
+// If it has kLevels, quants() gives nibbles instead, and q is that level plus the centre.
 #pragma once
 
 #include "cpu/kernels/panel.hpp"
 
 namespace tw::cpu {
+
+inline constexpr int kSmallestGroup = 16;
 
 struct Grouping {
     int depth;
@@ -36,34 +39,54 @@ TW_ALWAYS_INLINE U32 byte_field(U32 bytes, unsigned index) {
 
 /// The K formats keep fields in runs of 32 bytes: byte l of a run holds weight l of as many sub-blocks as fit.
 template <int Bits, int To = 0, class Packed>
-TW_ALWAYS_INLINE auto run_field(const Packed& block, size_t offset, unsigned sub_block, int word, int v) {
-    constexpr unsigned kPerByte = 8 / Bits;
-    return byte_field<Bits, To>(block.word(offset, size_t{sub_block / kPerByte} * kSubBlockWords + word, v),
+TW_ALWAYS_INLINE auto run_field(const Packed& block, size_t offset, size_t sub_block, int word, int v) {
+    constexpr size_t kPerByte = 8 / Bits;
+    return byte_field<Bits, To>(block.word(offset, sub_block / kPerByte * kSubBlockWords + word, v),
                                 sub_block % kPerByte);
 }
 
-/// One block of depth of a panel, in the L1 cache.
-template <class Isa>
+template <class Format>
+concept HasLevels = requires { Format::kLevels; };
+
+/// Four consecutive q, in the form that a kernel wants them: Form::plane(), which treats every byte alike.
+template <class Isa, class Format, class Form>
+TW_ALWAYS_INLINE auto quants_plane(const typename Format::Packed& block, size_t sub_block, int word, int v, int plane) {
+    using U32 = typename Isa::U32;
+    const U32 stored = Format::quants(block, sub_block, word, v);
+    if constexpr (HasLevels<Format>) {
+        static constexpr auto kTable = [] {
+            std::array<uint8_t, sizeof(U32)> table{};
+            for (size_t i = 0; i < table.size(); ++i) {
+                table[i] = static_cast<uint8_t>(Format::kLevels[i % Format::kLevels.size()] + Format::kGrouping.centre);
+            }
+            return table;
+        }();
+        return Isa::look_up(Form::plane(Simd<Isa>::template load<U32>(&kTable), plane), stored);
+    } else {
+        return Form::plane(stored, plane);
+    }
+}
+
+/// One block of depth of a panel, in the L1 cache. Each word of quants is kept as `Planes` words.
+template <class Isa, int Planes = 1>
 struct DecodedBlock {
-    static constexpr int kSmallestGroup = 16;
-
-    typename Isa::U32 quants[kSubBlocks][kSubBlockWords][Isa::kPanelVectors];
+    typename Isa::U32 quants[kSubBlocks][Planes][kSubBlockWords][Isa::kPanelVectors];
     GroupScales<Isa> groups[kBlockDepth / kSmallestGroup];
-    int sub_blocks;
+    size_t sub_blocks;
 
-    /// Decoding is most of the work for one token, so it ticks the prefetcher for every line.
+    /// Decoding is most of the work for a few tokens, so it ticks the prefetcher for every line.
     template <class Format>
     static constexpr int kTicksPerSubBlock =
         ceil_div(PanelReader<Isa, typename Format::Block>::kBytes, kCacheLine* kSubBlocks);
 
-    /// Each byte of the quants is XORed with `Flip`.
-    template <class Format, uint32_t Flip = 0>
-    [[gnu::noinline]] void decode(const typename Format::Packed* __restrict blocks, int count,
+    /// Fills the first `sub_blocks`.
+    template <class Format, class Form>
+    [[gnu::noinline]] void decode(const typename Format::Packed* __restrict blocks,
                                   Prefetcher<Isa>& prefetcher) __restrict {
         constexpr int kInBlock = Format::Block::kWeights / kSubBlockDepth;
         Prefetcher<Isa> ahead = prefetcher;
-        sub_blocks = count;
-        TW_KEEP_LOOP for (int first = 0; first < (kInBlock == kSubBlocks ? kSubBlocks : count); first += kInBlock) {
+        const size_t count = kInBlock == kSubBlocks ? kSubBlocks : sub_blocks;
+        TW_KEEP_LOOP for (size_t first = 0; first < count; first += kInBlock) {
             const auto& block = blocks[first / kInBlock];
             Format::groups(block, groups + first * (kSubBlockDepth / Format::kGrouping.depth));
             // A K block's sub-blocks differ only in their shifts, so they are unrolled and its words are not.
@@ -73,8 +96,9 @@ struct DecodedBlock {
                     ahead.template spread<kTicksPerSubBlock<Format>, kSubBlockWords>(i);
                     TW_UNROLL for (int v = 0; v < Isa::kPanelVectors; ++v) {
                         const int j = i / kWordsAtOnce;
-                        quants[first + j][word + i % kWordsAtOnce][v] =
-                            Format::quants(block, j, word + i % kWordsAtOnce, v) ^ (Flip * kEveryByte);
+                        const int at = word + i % kWordsAtOnce;
+                        TW_UNROLL for (int p = 0; p < Planes; ++p) quants[first + j][p][at][v] =
+                            quants_plane<Isa, Format, Form>(block, j, at, v, p);
                     }
                 }
             }

@@ -12,7 +12,7 @@ namespace tw::cpu {
 /// caller must widen before a 16-bit sum overflows.
 template <class Isa, int Tokens, class Quants, class Activations>
 TW_ALWAYS_INLINE void add_dots(typename Isa::U32 (&dots)[Tokens][Isa::kPanelVectors], Quants& quants,
-                               const Activations* x, unsigned sub_block, int word) {
+                               const Activations* x, size_t sub_block, int word) {
     quants.prefetch(word);
     typename Isa::U32 weights[Isa::kPanelVectors];
     TW_UNROLL for (int v = 0; v < Isa::kPanelVectors; ++v) weights[v] = quants.get(sub_block, word, v);
@@ -63,7 +63,7 @@ struct SplitDots {
                                            const Activations* x) {
         // Every vector operation counts here, and with both nibbles in one round the low one needs no shift.
         constexpr unsigned kRound = Quants::kIsPacked ? 2 : 1;
-        TW_KEEP_LOOP for (unsigned round = 0; round < kSubBlocks / kRound; ++round) {
+        TW_KEEP_LOOP for (size_t round = 0; round < kSubBlocks / kRound; ++round) {
             TW_UNROLL for (unsigned i = 0; i < kRound; ++i)
                 add_sub_block(totals, scales, quants, x, round * kRound + i);
         }
@@ -72,7 +72,7 @@ struct SplitDots {
 private:
     template <int Tokens, class Quants, class Activations>
     static TW_ALWAYS_INLINE void add_sub_block(U32 (&totals)[Tokens][kVectors], const Scales& scales, Quants& quants,
-                                               const Activations* x, unsigned j) {
+                                               const Activations* x, size_t j) {
         asm volatile("" ::: "memory");  // Reloading the packed words is free; keeping them would spill the dots.
         U32 dots[Tokens][kVectors] = {};
         TW_UNROLL for (int word = 0; word < kSubBlockWords; ++word) add_dots<Isa>(dots, quants, x, j, word);

@@ -21,9 +21,10 @@ public:
     template <class Format>
     TW_ALWAYS_INLINE void load(const typename Format::Packed* blocks, int sub_blocks, Prefetcher<Isa>& prefetcher) {
         constexpr Grouping kGrouping = Format::kGrouping;
-        block_.template decode<Format>(blocks, sub_blocks, prefetcher);
+        block_.sub_blocks = sub_blocks;
+        block_.template decode<Format, DecodedFloats>(blocks, prefetcher);
         for (int g = sub_blocks * kGroupsInSubBlock - 1; g >= 0; --g) {
-            const GroupScales<Isa>& own = block_.groups[g * Decoded::kSmallestGroup / kGrouping.depth];
+            const GroupScales<Isa>& own = block_.groups[g * kSmallestGroup / kGrouping.depth];
             TW_UNROLL for (int v = 0; v < Isa::kPanelVectors; ++v) {
                 block_.groups[g].offset[v] =
                     kGrouping.has_offsets ? -own.offset[v] : own.scale[v] * -float{kGrouping.centre};
@@ -32,15 +33,17 @@ public:
         }
     }
 
+    static TW_ALWAYS_INLINE typename Isa::U32 plane(typename Isa::U32 quants, int /*index*/) { return quants; }
+
     /// Weight i of the four in a word.
     TW_ALWAYS_INLINE typename Isa::F32 weight(size_t j, size_t word, int i, int v) const {
-        const GroupScales<Isa>& group = block_.groups[j * kGroupsInSubBlock + word * 4 / Decoded::kSmallestGroup];
-        return Isa::fma(Simd<Isa>::to_float((block_.quants[j][word][v] >> (8 * i)) & 0xFF), group.scale[v],
+        const GroupScales<Isa>& group = block_.groups[j * kGroupsInSubBlock + word * 4 / kSmallestGroup];
+        return Isa::fma(Simd<Isa>::to_float((block_.quants[j][0][word][v] >> (8 * i)) & 0xFF), group.scale[v],
                         group.offset[v]);
     }
 
 private:
-    static constexpr int kGroupsInSubBlock = kSubBlockDepth / Decoded::kSmallestGroup;
+    static constexpr int kGroupsInSubBlock = kSubBlockDepth / kSmallestGroup;
 
     Decoded block_;
 };

@@ -34,7 +34,7 @@ class KernelsOf {
                 exact};
     }
 
-    template <class Format, class Rounded = GroupKernel<Isa, Format::kGrouping>>
+    template <class Format, class Rounded = GroupKernel<Isa, Format>>
     static constexpr FormatKernels quantised() {
         return row<Format>(kernel<Format, Rounded>(Isa::kRoundedName, Isa::kRoundedProductsPerCycle),
                            kernel<Format, ExactKernel<Isa, DecodedFloats<Isa>>>(Isa::kExactName, Isa::kLanes));

@@ -74,7 +74,7 @@ struct SixBitScaled {
         }
     }
 
-    static TW_ALWAYS_INLINE U32 quants(const Packed& block, unsigned sub_block, int word, int v) {
+    static TW_ALWAYS_INLINE U32 quants(const Packed& block, size_t sub_block, int word, int v) {
         const U32 low = run_field<4>(block, offsetof(Block, quants), sub_block, word, v);
         if constexpr (kHasFifthBit)
             return low | run_field<1, 4>(block, offsetof(Block, fifth_bits), sub_block, word, v);

@@ -63,7 +63,7 @@ private:
         Unpacked& unpacked;
         Prefetcher<Isa> prefetcher;
 
-        TW_ALWAYS_INLINE U32 get(unsigned j, int word, int v) {
+        TW_ALWAYS_INLINE U32 get(size_t j, int word, int v) {
             if constexpr (From == Source::kUnpacked) return unpacked[j][word][v];
             if constexpr (From == Source::kPacked) return Format::quants(*packed, j, word, v);
             return unpacked[j][word][v] = Format::quants(*packed, j, word, v);

@@ -1,17 +1,19 @@
 // Rounds activations to int8, with two levels of scale:
 //
-//     x = unit * step[j] * q        unit: a float for 256 values; step: 1..63 for each sub-block j of 32; |q| <= 127
+//     x = unit * step[j] * q        unit: a float for 256 values; step: one for each sub-block j of 32; |q| <= 127
 //
-// An outlier coarsens only its own sub-block, as with a float scale for each 32. But a step is an integer, so it can
-// be multiplied into the weights' 6-bit scales, and a whole block is summed exactly before anything becomes a float.
+// An outlier coarsens only its own sub-block, as with a float scale for each 32. But a step can be an integer, which
+// rides along in a multiplication that the kernel needs anyway.
 #pragma once
 
 #include "cpu/kernels/q4_k.hpp"
 
 namespace tw::cpu {
 
-/// The largest that keeps a block's sum in an int32: 256 * 15 * 127 * 63 * 63 < 2^31.
+/// The largest that keeps the sum of a block of Q4_K in an int32: 256 * 15 * 127 * 63 * 63 < 2^31.
 inline constexpr int kMaxStep = 63;
+/// For the other formats. Sixteen times this fits an int16, and 32 * 128 * 127 times it an int32.
+inline constexpr int kMaxGroupStep = 2047;
 inline constexpr int kMaxQuant = 127;
 
 /// A sub-block's sum of step * q is kept in units of 8 to fit an int16: 32 * 127 * 63 / 8 = 32004. That rounding is
@@ -23,6 +25,7 @@ inline constexpr int kSumUnit = 1 << kSumShift;
 using SubBlockInts = Vectors<kSubBlocks>::I32;
 using SubBlockFloats = Vectors<kSubBlocks>::F32;
 using PairWords = Vectors<kPairs>::U32;
+using RoundedQuants = uint32_t[kSubBlocks][kSubBlockWords];
 
 /// The low 16 bits of each sub-block's value, in the order of low_sub_block().
 template <class Isa>
@@ -31,125 +34,182 @@ TW_ALWAYS_INLINE PairWords pair_words(const SubBlockInts& values) {
     return (PairWords)__builtin_shufflevector(halves, halves, 0, 4, 2, 6, 8, 12, 10, 14);
 }
 
-/// What rounding has learnt of each sub-block.
+/// What rounding has learnt of each sub-block, for Q4_K.
 struct SubBlockFacts {
     SubBlockInts steps;
     SubBlockInts sums;        ///< Of q.
     SubBlockInts magnitudes;  ///< The sum of |q|.
 };
 
-/// For kernels that scale each group of `GroupDepth` in floats, and so can use steps that are not whole.
-template <int GroupDepth>
-struct FloatSteps {
-    static constexpr int kGroups = kBlockDepth / GroupDepth;
-    float steps[kSubBlocks];
-    int32_t negated_sums[kGroups];  ///< Of q.
+/// The same for the other formats.
+struct GroupFacts {
+    SubBlockFloats steps;
+    /// For each 16 values, the sum of q over the first two bytes of each word, plus 2^16 times that over the last two.
+    int32_t split_sums[kBlockDepth / kSmallestGroup];
+
+    /// Of group g of `Depth` values.
+    template <int Depth>
+    [[nodiscard]] TW_ALWAYS_INLINE int32_t split_sum(int g) const {
+        return Depth == kSmallestGroup ? split_sums[g] : split_sums[2 * g] + split_sums[2 * g + 1];
+    }
+
+    template <int Depth>
+    [[nodiscard]] TW_ALWAYS_INLINE int32_t sum(int g) const {
+        const int32_t split = split_sum<Depth>(g);
+        return static_cast<int16_t>(split) + ((split + 0x8000) >> 16);
+    }
 };
 
-/// One token's 256 activations. `Steps` holds the steps in the form that the kernel's dot product wants.
-template <class Isa, class Steps>
-struct alignas(kCacheLine) RoundedBlock {
+/// Both functions round 256 floats and return their unit, which is NaN if they hold a NaN or an infinity.
+template <class Isa>
+class Rounder {
+public:
+    static TW_ALWAYS_INLINE float round_sub_blocks(const std::byte* floats, RoundedQuants& quants,
+                                                   SubBlockFacts& facts) {
+        Rounder rounder;
+        if (!rounder.load(floats, kMaxStep)) return rounder.clear(quants, facts);
+        rounder.find_whole_steps(kMaxStep, facts.steps);
+        SubBlockInts both;
+        rounder.round(__builtin_convertvector(facts.steps, SubBlockFloats), quants, both);
+        facts.sums = both >> kHighSumAt;
+        facts.magnitudes = both & ((1 << kHighSumAt) - 1);
+        return rounder.unit_;
+    }
+
+    template <bool WholeSteps>
+    [[gnu::noinline]] static float round_groups(const std::byte* floats, RoundedQuants& quants, GroupFacts& facts) {
+        Rounder rounder;
+        if (!rounder.load(floats, WholeSteps ? kMaxGroupStep : kMaxStep)) return rounder.clear(quants, facts);
+        if constexpr (WholeSteps) {
+            SubBlockInts steps;
+            rounder.find_whole_steps(kMaxGroupStep, steps);
+            facts.steps = __builtin_convertvector(steps, SubBlockFloats);
+        } else {
+            constexpr float kSmallestStep = 0x1p-20F;  // whose reciprocal, times the smallest scale's, is still finite
+            facts.steps = rounder.least_steps_ > kSmallestStep ? rounder.least_steps_ : kSmallestStep;
+        }
+        rounder.round(facts.steps, quants, facts.split_sums);
+        return rounder.unit_;
+    }
+
+private:
     using V = Simd<Isa>;
     using F32 = typename Isa::F32;
     using I32 = typename Isa::I32;
     using Fold = typename V::Fold;
     static constexpr int kVectors = kBlockDepth / Isa::kLanes;
     static constexpr int kSubBlockVectors = kSubBlockDepth / Isa::kLanes;
+    static constexpr int kHighSumAt = 16;  // One fold finds two sums: one below this bit, and one from it up.
 
-    uint32_t quants[kSubBlocks][kSubBlockWords];
-    Steps steps;
-    uint32_t sum_pairs[kPairs];  ///< Of step * q, in kSumUnit. Only with whole steps.
-    float unit;                  ///< NaN if the block holds a NaN or an infinity.
-
-    TW_ALWAYS_INLINE void prepare(const std::byte* floats) {
-        F32 values[kVectors];
-        TW_UNROLL for (int i = 0; i < kVectors; ++i) values[i] = V::template load<F32>(floats + i * sizeof(F32));
+    /// False if there is nothing to round: all are zero, or one is not finite.
+    TW_ALWAYS_INLINE bool load(const std::byte* floats, int max_step) {
+        TW_UNROLL for (int i = 0; i < kVectors; ++i) values_[i] = V::template load<F32>(floats + i * sizeof(F32));
         SubBlockInts largest;
-        find_largest(values, largest);
+        find_largest(largest);
         int32_t block_largest = 0;
         TW_UNROLL for (int j = 0; j < kSubBlocks; ++j) block_largest = greater(block_largest, largest[j]);
-        if (block_largest == 0) return clear(0);
-        if (block_largest >= static_cast<int32_t>(kFloatInfinity)) return clear(float_from_bits(kFloatQuietNan));
+        if (block_largest == 0 || block_largest >= static_cast<int32_t>(kFloatInfinity)) {
+            unit_ = block_largest == 0 ? 0 : float_from_bits(kFloatQuietNan);
+            return false;
+        }
 
         // One place up from the nearest float: never 0, and never too small even if it is subnormal.
-        constexpr float kUnitShare = 1.0F / (kMaxStep * kMaxQuant);
-        unit = float_from_bits(float_bits(float_from_bits(block_largest) * kUnitShare) + 1);
+        const float unit_share = 1.0F / static_cast<float>(max_step * kMaxQuant);
+        unit_ = float_from_bits(float_bits(float_from_bits(block_largest) * unit_share) + 1);
         // The reciprocal of a tiny unit would overflow, so such a block is first scaled up, exactly.
-        const bool is_tiny = unit < 0x1p-100F;
+        const bool is_tiny = unit_ < 0x1p-100F;
         const float boost = is_tiny ? 0x1p64F : 1.0F;
         if (is_tiny) [[unlikely]] {
-            TW_UNROLL for (F32& value : values) value *= boost;
+            TW_UNROLL for (F32& value : values_) value *= boost;
         }
-
-        const SubBlockFloats least_steps = boost * (SubBlockFloats)largest / (boost * unit * kMaxQuant);
-        if constexpr (requires { Steps::kGroups; }) {
-            round_with_float_steps(values, least_steps, boost * unit);
-        } else {
-            round_with_whole_steps(values, least_steps, boost * unit);
-        }
-    }
-
-private:
-    TW_ALWAYS_INLINE void round_with_whole_steps(const F32 (&values)[kVectors], const SubBlockFloats& least_steps,
-                                                 float scale) {
-        SubBlockFacts facts;
-        facts.steps = __builtin_convertvector(least_steps, SubBlockInts) + 1;
-        facts.steps = facts.steps < kMaxStep ? facts.steps : kMaxStep;
-        SubBlockInts both;
-        round_values(values, 1.0F / (scale * __builtin_convertvector(facts.steps, SubBlockFloats)), both);
-        facts.sums = both >> kSumsAt;
-        facts.magnitudes = both & ((1 << kSumsAt) - 1);
-
-        // Halves round away from zero, so that opposite activations cancel exactly.
-        const SubBlockInts sums = facts.steps * facts.sums;
-        V::store(sum_pairs, pair_words<Isa>((sums + (sums >> 31) + kSumUnit / 2) >> kSumShift));
-        steps.set(facts);
-    }
-
-    TW_ALWAYS_INLINE void round_with_float_steps(const F32 (&values)[kVectors], const SubBlockFloats& least_steps,
-                                                 float scale) {
-        constexpr float kSmallestStep = 0x1p-20F;  // whose reciprocal, times the smallest scale's, is still finite
-        const SubBlockFloats chosen = least_steps > kSmallestStep ? least_steps : kSmallestStep;
-        typename Vectors<Steps::kGroups>::I32 both;
-        round_values(values, 1.0F / (scale * chosen), both);
-        both = -(both >> kSumsAt);
-        std::memcpy(steps.steps, &chosen, sizeof chosen);
-        std::memcpy(steps.negated_sums, &both, sizeof both);
+        boosted_unit_ = boost * unit_;
+        least_steps_ = boost * (SubBlockFloats)largest / (boosted_unit_ * kMaxQuant);
+        return true;
     }
 
     /// As the bits of a magnitude, which order like integers and put NaN above everything.
-    static TW_ALWAYS_INLINE void find_largest(const F32 (&values)[kVectors], SubBlockInts& largest) {
+    TW_ALWAYS_INLINE void find_largest(SubBlockInts& largest) const {
         I32 lanes[kSubBlocks] = {};
         TW_UNROLL for (int i = 0; i < kVectors; ++i) {
             I32& so_far = lanes[i / kSubBlockVectors];
-            so_far = V::template fold<Fold::kMax>(so_far, (I32)values[i] & std::numeric_limits<int32_t>::max());
+            so_far = V::template fold<Fold::kMax>(so_far, (I32)values_[i] & std::numeric_limits<int32_t>::max());
         }
         V::template fold_each<Fold::kMax>(lanes, largest);
     }
 
-    /// One fold finds two sums for each lane of `both`: that of q from this bit up, and that of |q| below it.
-    static constexpr int kSumsAt = 16;
+    TW_ALWAYS_INLINE void find_whole_steps(int max_step, SubBlockInts& steps) const {
+        steps = __builtin_convertvector(least_steps_, SubBlockInts) + 1;
+        steps = steps < max_step ? steps : max_step;
+    }
 
+    /// `sums` are GroupFacts::split_sums, or else hold each sub-block's sum of q above that of |q|.
     template <class Sums>
-    TW_ALWAYS_INLINE void round_values(const F32 (&values)[kVectors], const SubBlockFloats& reciprocals, Sums& both) {
-        constexpr int kGroups = sizeof(Sums) / sizeof(int32_t);
-        I32 lanes[kGroups] = {};
+    TW_ALWAYS_INLINE void round(const SubBlockFloats& steps, RoundedQuants& quants, Sums& sums) const {
+        constexpr int kSums = sizeof(Sums) / sizeof(int32_t);
+        const SubBlockFloats reciprocals = 1.0F / (boosted_unit_ * steps);
+        I32 lanes[kSums] = {};
         TW_UNROLL for (int first = 0; first < kVectors; first += 4) {
             I32 rounded[4];
             TW_UNROLL for (int i = 0; i < 4; ++i) {
-                rounded[i] =
-                    V::round_product(values[first + i], V::repeat(reciprocals[(first + i) / kSubBlockVectors]));
-                lanes[(first + i) / (kVectors / kGroups)] +=
-                    rounded[i] * (1 << kSumsAt) + (rounded[i] < 0 ? -rounded[i] : rounded[i]);
+                const I32 q =
+                    V::round_product(values_[first + i], V::repeat(reciprocals[(first + i) / kSubBlockVectors]));
+                lanes[(first + i) / (kVectors / kSums)] +=
+                    kSums == kSubBlocks ? q * (1 << kHighSumAt) + (q < 0 ? -q : q) : q;
+                rounded[i] = q;
             }
             Isa::store_bytes(reinterpret_cast<std::byte*>(quants) + first * Isa::kLanes, rounded);
         }
-        V::template fold_each<Fold::kSum>(lanes, both);
+        if constexpr (kSums != kSubBlocks) {
+            TW_UNROLL for (I32& lane : lanes) lane =
+                V::template shuffle<low_or_high_pair>(lane, lane * (1 << kHighSumAt));
+        }
+        V::template fold_each<Fold::kSum>(lanes, sums);
     }
 
-    void clear(float new_unit) {
-        *this = {};
-        unit = new_unit;
+    static constexpr int low_or_high_pair(int lane) { return lane % 4 < 2 ? lane : Isa::kLanes + lane; }
+
+    template <class Facts>
+    float clear(RoundedQuants& quants, Facts& facts) const {
+        std::memset(quants, 0, sizeof quants);
+        facts = Facts{};
+        return unit_;
+    }
+
+    F32 values_[kVectors];
+    SubBlockFloats least_steps_;
+    float unit_;
+    float boosted_unit_;
+};
+
+/// One token's 256 activations for Q4_K. `Steps` holds the steps in the form that the kernel's dot product wants.
+template <class Isa, class Steps>
+struct alignas(kCacheLine) RoundedBlock {
+    RoundedQuants quants;
+    Steps steps;
+    uint32_t sum_pairs[kPairs];  ///< Of step * q, in kSumUnit.
+    float unit;
+
+    TW_ALWAYS_INLINE void prepare(const std::byte* floats) {
+        SubBlockFacts facts;
+        unit = Rounder<Isa>::round_sub_blocks(floats, quants, facts);
+        // Halves round away from zero, so that opposite activations cancel exactly.
+        const SubBlockInts sums = facts.steps * facts.sums;
+        Simd<Isa>::store(sum_pairs, pair_words<Isa>((sums + (sums >> 31) + kSumUnit / 2) >> kSumShift));
+        steps.set(facts);
+    }
+};
+
+/// The same for the other formats.
+template <class Isa, class Steps>
+struct alignas(kCacheLine) GroupedBlock {
+    RoundedQuants quants;
+    Steps steps;
+    float unit;
+
+    TW_ALWAYS_INLINE void prepare(const std::byte* floats) {
+        GroupFacts facts;
+        unit = Rounder<Isa>::template round_groups<Steps::kAreWhole>(floats, quants, facts);
+        steps.set(facts);
     }
 };
 

@@ -7,26 +7,13 @@ namespace tw::cpu {
 
 /// The low nibbles of 16 bytes are a sub-block's first 16 weights, and the high ones the rest.
 template <class Packed>
-TW_ALWAYS_INLINE auto split_nibbles(const Packed& block, size_t offset, int word, int v) {
+TW_ALWAYS_INLINE auto split_nibbles(const Packed& block, size_t offset, size_t sub_block, int word, int v) {
     constexpr int kWords = kSubBlockWords / 2;
-    return byte_field<4>(block.word(offset, word % kWords, v), word / kWords);
+    return byte_field<4>(block.word(offset, sub_block * kWords + word % kWords, v), word / kWords);
 }
 
 /// Signed bytes are stored plus this, which makes them unsigned.
 inline constexpr int kByteCentre = 128;
-
-/// The non-linear levels that the nibbles stand for, plus kByteCentre.
-template <class Isa>
-TW_ALWAYS_INLINE typename Isa::U32 non_linear_levels(typename Isa::U32 nibbles) {
-    static constexpr auto kTable = [] {
-        std::array<uint8_t, sizeof nibbles> table{};
-        for (size_t i = 0; i < table.size(); ++i) {
-            table[i] = static_cast<uint8_t>(kNonLinearLevels[i % kNonLinearLevels.size()] + kByteCentre);
-        }
-        return table;
-    }();
-    return Isa::look_up(Simd<Isa>::template load<typename Isa::U32>(&kTable), nibbles);
-}
 
 template <class Isa, class Stored, int32_t Id, Grouping Groups>
 struct SmallBlocks {
@@ -48,17 +35,17 @@ struct SmallBlocks {
         }
     }
 
-    static TW_ALWAYS_INLINE U32 quants(const Packed& block, unsigned /*sub_block*/, int word, int v) {
+    static TW_ALWAYS_INLINE U32 quants(const Packed& block, size_t /*sub_block*/, int word, int v) {
         constexpr size_t kQuants = offsetof(Block, quants);
         if constexpr (Id == TW_FORMAT_Q8_0) {
             return block.word(kQuants, word, v) ^ (kByteCentre * kEveryByte);
-        } else if constexpr (Id == TW_FORMAT_IQ4_NL) {
-            return non_linear_levels<Isa>(split_nibbles(block, kQuants, word, v));
         } else if constexpr (requires { Block::fifth_bits; }) {
             const U32 bits = (block.word(offsetof(Block, fifth_bits), 0, v) >> (4 * word)) & 15;
-            return split_nibbles(block, kQuants, word, v) | ((bits * kBitToEachByte) & (16 * kEveryByte));
+            // Opaque, or GCC turns one multiplication into five shifts and additions.
+            const U32 spread = bits * Isa::opaque(Simd<Isa>::repeat(kBitToEachByte));
+            return split_nibbles(block, kQuants, 0, word, v) | (spread & (16 * kEveryByte));
         } else {
-            return split_nibbles(block, kQuants, word, v);
+            return split_nibbles(block, kQuants, 0, word, v);
         }
     }
 
@@ -78,6 +65,8 @@ using Q51 = SmallBlocks<Isa, BlockQ51, TW_FORMAT_Q5_1, Grouping{32, 31, 0, true}
 template <class Isa>
 using Q80 = SmallBlocks<Isa, BlockQ80, TW_FORMAT_Q8_0, Grouping{32, 255, kByteCentre}>;
 template <class Isa>
-using IQ4NL = SmallBlocks<Isa, BlockIQ4NL, TW_FORMAT_IQ4_NL, Grouping{32, 255, kByteCentre}>;
+struct IQ4NL : SmallBlocks<Isa, BlockIQ4NL, TW_FORMAT_IQ4_NL, Grouping{32, 255, kByteCentre}> {
+    static constexpr Codebook kLevels = kNonLinearLevels;
+};
 
 }  // namespace tw::cpu

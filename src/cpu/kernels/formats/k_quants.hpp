@@ -42,7 +42,7 @@ struct Q2K : SuperBlocks<Isa, BlockQ2K, TW_FORMAT_Q2_K, Grouping{16, 3, 0, true}
         }
     }
 
-    static TW_ALWAYS_INLINE auto quants(const typename Q2K::Packed& block, unsigned j, int word, int v) {
+    static TW_ALWAYS_INLINE auto quants(const typename Q2K::Packed& block, size_t j, int word, int v) {
         return run_field<2>(block, offsetof(BlockQ2K, quants), j, word, v);
     }
 };
@@ -62,7 +62,7 @@ struct Q3K : SuperBlocks<Isa, BlockQ3K, TW_FORMAT_Q3_K, Grouping{16, 7, 4}> {
         }
     }
 
-    static TW_ALWAYS_INLINE auto quants(const typename Q3K::Packed& block, unsigned j, int word, int v) {
+    static TW_ALWAYS_INLINE auto quants(const typename Q3K::Packed& block, size_t j, int word, int v) {
         return run_field<2>(block, offsetof(BlockQ3K, quants), j, word, v) |
                run_field<1, 2>(block, offsetof(BlockQ3K, third_bits), j, word, v);
     }
@@ -81,7 +81,7 @@ struct Q6K : SuperBlocks<Isa, BlockQ6K, TW_FORMAT_Q6_K, Grouping{16, 63, 32}> {
     }
 
     /// Sub-blocks 0 and 1 of each four take the low nibbles of two runs, and 2 and 3 the high ones.
-    static TW_ALWAYS_INLINE auto quants(const typename Q6K::Packed& block, unsigned j, int word, int v) {
+    static TW_ALWAYS_INLINE auto quants(const typename Q6K::Packed& block, size_t j, int word, int v) {
         return run_field<4>(block, offsetof(BlockQ6K, quants), j / 4 * 4 + j % 2 * 2 + j / 2 % 2, word, v) |
                run_field<2, 4>(block, offsetof(BlockQ6K, high_bits), j, word, v);
     }
@@ -89,6 +89,8 @@ struct Q6K : SuperBlocks<Isa, BlockQ6K, TW_FORMAT_Q6_K, Grouping{16, 63, 32}> {
 
 template <class Isa>
 struct IQ4XS : SuperBlocks<Isa, BlockIQ4XS, TW_FORMAT_IQ4_XS, Grouping{32, 255, kByteCentre}> {
+    static constexpr Codebook kLevels = kNonLinearLevels;
+
     static TW_ALWAYS_INLINE void groups(const typename IQ4XS::Packed& block, GroupScales<Isa>* out) {
         constexpr int kHighBitsAt = 8 * offsetof(BlockIQ4XS, scale_high_bits);
         TW_UNROLL for (int v = 0; v < Isa::kPanelVectors; ++v) {
@@ -101,9 +103,8 @@ struct IQ4XS : SuperBlocks<Isa, BlockIQ4XS, TW_FORMAT_IQ4_XS, Grouping{32, 255, 
         }
     }
 
-    static TW_ALWAYS_INLINE auto quants(const typename IQ4XS::Packed& block, unsigned j, int word, int v) {
-        return non_linear_levels<Isa>(
-            split_nibbles(block, offsetof(BlockIQ4XS, quants) + j * kSubBlockDepth / 2, word, v));
+    static TW_ALWAYS_INLINE auto quants(const typename IQ4XS::Packed& block, size_t j, int word, int v) {
+        return split_nibbles(block, offsetof(BlockIQ4XS, quants), j, word, v);
     }
 };
 
