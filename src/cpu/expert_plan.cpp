@@ -24,7 +24,7 @@ Plan plan_experts(const Problem& problem, const PlanChoices& choices, const Devi
     TileHierarchy& tiles = plan.tiles;
     if (!choices.tiles) {
         tiles.micro.m = kernel.micro.m;
-        tiles.midi.m = round_up(lesser(band_choices, kMaxCpuTileTokens), tiles.micro.m);
+        tiles.midi.m = lesser(round_up(band_choices, tiles.micro.m), round_down(kMaxCpuTileTokens, tiles.micro.m));
         tiles.midi.n = lesser(tiles.midi.n, round_up(problem.weights.n, tiles.micro.n));
         tiles.macro = {tiles.midi.m, round_up(problem.weights.n, tiles.midi.n), tiles.macro.k};
     }

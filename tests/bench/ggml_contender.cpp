@@ -12,8 +12,9 @@ public:
     GgmlContender(const std::string& folder, GgmlLayout layout, const Matrix& matrix)
         : ggml_(folder + "/libggml.so"), n_(matrix.n), k_(matrix.k), weights_arena_(ggml_, matrix.copies, 0) {
         for (int64_t i = 0; i < matrix.copies; ++i) weights_.push_back(weights_arena_.matrix(matrix.format, n_, k_));
-        weights_arena_.allocate(layout == GgmlLayout::kCpuRepack && repacks(matrix.format) ? repack_buffer_type()
-                                                                                           : plain_buffer_type_);
+        weights_arena_.allocate(layout == GgmlLayout::kCpuRepack && repacks(matrix.format)
+                                    ? repack_buffer_type(ggml_, backend_)
+                                    : plain_buffer_type_);
         for (void* weights : weights_) {
             ggml_.call<void>("ggml_backend_tensor_set", weights, matrix.bytes.data(), size_t{0}, matrix.bytes.size());
             if (layout == GgmlLayout::kIkRepack) ggml_.call<void>("iqk_repack_tensor", weights);
@@ -52,22 +53,10 @@ private:
         Arena weights(ggml_, 1, 0);
         Arena operands(ggml_, 2, 1);
         void* matrix = weights.matrix(format, n_, k_);
-        weights.allocate(repack_buffer_type());
+        weights.allocate(repack_buffer_type(ggml_, backend_));
         std::vector<void*> products;
         static_cast<void>(operands.products({&matrix, 1}, operands.matrix(kF32, 1, k_), products));
         return ggml_.call<bool>("ggml_backend_supports_op", backend_, products.front());
-    }
-
-    [[nodiscard]] void* repack_buffer_type() const {
-        void (*const silent)(int, const char*, void*) = [](int, const char*, void*) {};
-        ggml_.call<void>("ggml_log_set", silent, nullptr);  // It would announce every tensor that it repacks.
-        void* lister = ggml_.call("ggml_backend_reg_get_proc_address", ggml_.call("ggml_backend_cpu_reg"),
-                                  "ggml_backend_dev_get_extra_bufts");
-        void* device = ggml_.call("ggml_backend_get_device", backend_);
-        for (void** type = reinterpret_cast<void** (*)(void*)>(lister)(device); *type != nullptr; ++type) {
-            if (ggml_.call<const char*>("ggml_backend_buft_name", *type) == std::string("CPU_REPACK")) return *type;
-        }
-        throw std::runtime_error("this ggml was built without CPU_REPACK");
     }
 
     Library ggml_;

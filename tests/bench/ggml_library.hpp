@@ -38,6 +38,23 @@ private:
     void* handle_;
 };
 
+/// It would announce every tensor that it repacks, and every card that it finds.
+inline void silence(const Library& ggml) {
+    void (*const silent)(int, const char*, void*) = [](int, const char*, void*) {};
+    ggml.call<void>("ggml_log_set", silent, nullptr);
+}
+
+inline void* repack_buffer_type(const Library& ggml, void* backend) {
+    silence(ggml);
+    void* lister = ggml.call("ggml_backend_reg_get_proc_address", ggml.call("ggml_backend_cpu_reg"),
+                             "ggml_backend_dev_get_extra_bufts");
+    void* device = ggml.call("ggml_backend_get_device", backend);
+    for (void** type = reinterpret_cast<void** (*)(void*)>(lister)(device); *type != nullptr; ++type) {
+        if (ggml.call<const char*>("ggml_backend_buft_name", *type) == std::string("CPU_REPACK")) return *type;
+    }
+    throw std::runtime_error("this ggml was built without CPU_REPACK");
+}
+
 /// A ggml context and the buffer that holds its tensors.
 class Arena {
 public:
@@ -78,6 +95,7 @@ public:
         if (buffer_ == nullptr) throw std::bad_alloc();
     }
 
+    [[nodiscard]] void* context() const { return context_; }
     [[nodiscard]] void* buffer() const { return buffer_; }
 
 private:

@@ -1,0 +1,10 @@
+# One benchmark, built for the CPU and for CUDA.
+add_library(layer_bench OBJECT EXCLUDE_FROM_ALL main.cpp tilewright.cpp ggml.cpp)
+target_link_libraries(layer_bench PUBLIC test_support ${CMAKE_DL_LIBS})
+add_executable(layer_peers EXCLUDE_FROM_ALL cpu.cpp)
+target_link_libraries(layer_peers PRIVATE layer_bench)
+if(TILEWRIGHT_CUDA)
+    add_executable(gpu_layer_peers EXCLUDE_FROM_ALL ../gpu/layers.cpp)
+    target_link_libraries(gpu_layer_peers PRIVATE layer_bench gpu_rig)
+    add_dependencies(gpu_layer_peers tilewright-cuda)
+endif()
