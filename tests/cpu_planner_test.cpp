@@ -1,11 +1,9 @@
 // The CPU planner's schedules for many cores, walked without any arithmetic or timing.
 #include "plan/cpu_planner.hpp"
 
-#include <functional>
-#include <queue>
-
 #include "cli/workload.hpp"
 #include "layout/tile_grid.hpp"
+#include "plan/cpu_phases.hpp"
 #include "support/check.hpp"
 #include "tilewright/format.h"
 
@@ -27,60 +25,109 @@ Plan plan_for(const CpuKernelDescription& kernel, int32_t threads, int64_t m, cl
     return plan_for_cpu(problem, {}, device, kernel);
 }
 
-/// The products of the busiest thread over an even share, when each tile goes to the thread that is free first and
-/// all threads meet at the end of each band.
-double imbalance(const Plan& plan) {
-    const Schedule& schedule = plan.schedule;
-    const TileGrid grid{plan.problem.shape(), schedule.tile()};
+/// The results that one task of a phase computes.
+int64_t results_of(const Plan& plan, const CpuPhase& phase, int32_t task) {
+    const int32_t tile = phase.tiles.first + task;
+    const IndexRange tiles =
+        TileRuns::applies_to(plan) ? TileRuns(phase.tiles, phase.tokens, plan.units)[task] : IndexRange{tile, tile + 1};
+    if (tiles.empty()) return 0;
+    const auto [row, column] = plan.schedule.position(tiles.first);
+    assert_int_equal(plan.schedule.position(tiles.end - 1).column, column);
+    const TileRegion region = TileGrid{plan.problem.shape(), plan.schedule.tile()}.region(row, column);
+    return tiles.size() * region.rows * region.columns;
+}
+
+/// The results of the busiest thread, when each keeps to the even stretch of tasks that it starts with and all meet at
+/// the end of each band.
+int64_t busiest_load(const Plan& plan) {
     int64_t busiest = 0;
-    for (int32_t band = 0; band < schedule.bands(); ++band) {
-        std::priority_queue loads(std::greater<>{}, std::vector<int64_t>(plan.units));
+    int64_t total = 0;
+    for (int64_t index = 0; index < cpu_phase_count(plan); ++index) {
+        const CpuPhase phase = cpu_phase(plan, index);
+        if (phase.kind != CpuPhase::Kind::kMultiply) continue;
         int64_t longest = 0;
-        const IndexRange tiles = schedule.band_tiles(band);
-        for (int32_t tile = tiles.first; tile < tiles.end; ++tile) {
-            const auto [row, column] = schedule.position(tile);
-            const TileRegion region = grid.region(row, column);
-            const int64_t load = loads.top() + region.rows * region.columns;
-            loads.pop();
-            loads.push(load);
+        for (int32_t thread = 0, task = 0; thread < plan.units; ++thread) {
+            int64_t load = 0;
+            for (; task < phase.tasks * (thread + 1) / plan.units; ++task) load += results_of(plan, phase, task);
             longest = greater(longest, load);
+            total += load;
         }
         busiest += longest;
     }
-    return static_cast<double>(busiest * plan.units) / static_cast<double>(grid.parent.m * grid.parent.n);
+    assert_int_equal(total, plan.problem.m * plan.problem.weights.n);
+    return busiest;
 }
 
-/// Neither a panel nor the depth is ever split, and a tile of under 16 tokens spends more on decoding its weights than
-/// balance could gain. So 5% takes 20 pieces of a band for each thread: a panel by 16 tokens, or by all that there are.
-bool has_enough_to_share(const Plan& plan, const CpuKernelDescription& kernel) {
-    const int64_t tokens = plan.problem.m / plan.schedule.bands();
-    return greater<int64_t>(tokens / 16, 1) * (plan.problem.weights.n / kernel.micro.n) >= 20 * int64_t{plan.units};
+/// A piece is the least that a thread can be given: one panel over all of k, whose splitting would change the bits, by
+/// one token, or by all the tokens if one register tile holds them. Since the odd piece out must be at most 5% of a
+/// share, there is enough work when every thread can have twenty.
+bool has_enough_to_share(const CpuKernelDescription& kernel, int32_t threads, int64_t m, int64_t panels) {
+    return (m <= kernel.micro.m ? 1 : m) * panels >= 20 * int64_t{threads};
+}
+
+struct Tally {
+    int plans = 0;
+    int with_enough = 0;
+    int even = 0;
+};
+
+void check_balance(const CpuKernelDescription& kernel, int32_t threads, int64_t m, cli::MatrixShape shape,
+                   Tally& tally) {
+    const Plan plan = plan_for(kernel, threads, m, shape);
+    assert_int_equal(plan.schedule.stream_k_tiles(), 0);
+    const int64_t busiest = busiest_load(plan);
+    const int64_t panels = shape.n / kernel.micro.n;
+    const bool has_enough = has_enough_to_share(kernel, threads, m, panels);
+    // Against all the threads that there are, whether or not the plan wakes them.
+    const bool is_even = 100 * busiest * threads <= 105 * m * shape.n;
+    // With any amount of work, no sharing of whole panels among the woken threads does better.
+    const bool is_least = 100 * busiest <= 105 * ceil_div(panels, plan.units) * kernel.micro.n * m;
+    if ((has_enough && !is_even) || !is_least) {
+        fail_with("%s, m %ld, n %ld, k %ld: one of %d threads has %ld results", kernel.name, m, shape.n, shape.k,
+                  threads, busiest);
+    }
+    tally = {tally.plans + 1, tally.with_enough + has_enough, tally.even + is_even};
 }
 
 void schedules_are_balanced_and_never_split_k(void**) {
-    int plans = 0;
-    int judged = 0;
-    int uneven = 0;
+    Tally tally;
     for (const CpuKernelDescription& kernel : kKernels) {
         for (const cli::MatrixShape shape : cli::kCpuShapes) {
             for (const int64_t m : cli::kCpuTokens) {
-                for (int32_t threads = 4; threads <= 192; ++threads, ++plans) {
-                    const Plan plan = plan_for(kernel, threads, m, shape);
-                    assert_int_equal(plan.schedule.stream_k_tiles(), 0);
-                    if (!has_enough_to_share(plan, kernel)) continue;
-                    ++judged;
-                    if (const double found = imbalance(plan); found > 1.05) {
-                        ++uneven;
-                        print_message("%.3f: %s, m %ld, n %ld, k %ld, %d threads\n", found, kernel.name, m, shape.n,
-                                      shape.k, threads);
-                    }
-                }
+                for (int32_t threads = 4; threads <= 192; ++threads) check_balance(kernel, threads, m, shape, tally);
             }
         }
     }
-    print_message("%d of %d plans have enough work to share\n", judged, plans);
-    assert_true(judged > plans / 5);
-    assert_int_equal(uneven, 0);
+    print_message("Of %d plans, %d have enough work to share and %d are within 5%%\n", tally.plans, tally.with_enough,
+                  tally.even);
+}
+
+void runs_cover_each_tile_once(void**) {
+    for (int32_t tokens = 1; tokens <= 9; ++tokens) {
+        for (int32_t columns = 1; columns <= 9; ++columns) {
+            for (int32_t threads = 1; threads <= 90; ++threads) {
+                const IndexRange tiles{7, 7 + tokens * columns};
+                const TileRuns runs(tiles, tokens, threads);
+                int32_t next = tiles.first;
+                for (int32_t index = 0; index < runs.count(); ++index) {
+                    assert_int_equal(runs[index].first, next);
+                    next += runs[index].size();
+                }
+                assert_int_equal(next, tiles.end);
+            }
+        }
+    }
+}
+
+void the_threads_that_read_one_token_pack_the_weights(void**) {
+    for (const CpuKernelDescription& kernel : kKernels) {
+        for (const cli::MatrixShape shape : cli::kCpuShapes) {
+            for (int32_t threads = 1; threads <= 192; ++threads) {
+                assert_int_equal(cpu_threads_for_one_token(shape.n, shape.k, kernel, threads),
+                                 plan_for(kernel, threads, 1, shape).units);
+            }
+        }
+    }
 }
 
 void threads_follow_the_size_of_the_product(void**) {
@@ -97,6 +144,8 @@ void threads_follow_the_size_of_the_product(void**) {
 int main() {
     const CMUnitTest tests[] = {
         cmocka_unit_test(schedules_are_balanced_and_never_split_k),
+        cmocka_unit_test(runs_cover_each_tile_once),
+        cmocka_unit_test(the_threads_that_read_one_token_pack_the_weights),
         cmocka_unit_test(threads_follow_the_size_of_the_product),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

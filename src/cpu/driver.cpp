@@ -55,7 +55,9 @@ public:
             case CpuPhase::Kind::kRoute: return routing_.sort({ids_ + first_y_row(phase), ids_ + end_y_row(phase)});
             case CpuPhase::Kind::kPrepare:
                 return problem_.has_experts() ? prepare_choices(phase, task) : prepare(phase, task);
-            case CpuPhase::Kind::kMultiply: return run_worker(phase, phase.first_worker + task);
+            case CpuPhase::Kind::kMultiply:
+                return TileRuns::applies_to(plan_) ? run_tokens(phase, task)
+                                                   : run_worker(phase, phase.first_worker + task);
             case CpuPhase::Kind::kSum: return sum_shared_tile(task);
         }
     }
@@ -80,6 +82,7 @@ private:
     [[nodiscard]] int64_t end_y_row(const CpuPhase& phase) const {
         return (phase.first_token + phase.tokens) * problem_.experts_per_token;
     }
+    [[nodiscard]] int64_t blocks_per_step() const { return grid_.child.k / matrices_[0].kernel->description.micro.k; }
     [[nodiscard]] int64_t slot_floats() const { return grid_.child.m * grid_.child.n; }
     [[nodiscard]] float* slot(int32_t index) const { return partials_ + index * slot_floats(); }
 
@@ -150,21 +153,41 @@ private:
             const TileRegion region = grid_.region(segment.tile_row, segment.tile_column);
             const Batch batch = batch_of(phase, segment.tile_row, region);
             if (batch.tokens.size() == 0) continue;
-            const int64_t blocks_per_step = grid_.child.k / matrices_[0].kernel->description.micro.k;
             const TileTask task{.tokens = batch.tokens,
                                 .rows = {region.column, region.column + region.columns},
-                                .blocks = {segment.first_step * blocks_per_step,
-                                           lesser((segment.first_step + segment.steps) * blocks_per_step, blocks_)},
+                                .blocks = {segment.first_step * blocks_per_step(),
+                                           lesser((segment.first_step + segment.steps) * blocks_per_step(), blocks_)},
                                 .micro_tokens = plan_.tiles.micro.m,
                                 .out = {}};
             run_segment(segment, batch, task);
-            // From what the kernel was given rather than from the segment, so that a trace is evidence of the work
-            // done.
-            if (trace_ == nullptr) continue;
-            trace_->record({worker, (phase.first_token + task.tokens.first) / grid_.child.m,
-                            task.rows.first / grid_.child.n, task.blocks.first / blocks_per_step,
-                            ceil_div(task.blocks.size(), blocks_per_step), segment.slot});
+            if (trace_ != nullptr) record(phase, worker, task, 0, segment.slot);
         }
+    }
+
+    /// A run is one tall tile to the kernel, which cuts it into its own register tiles.
+    void run_tokens(const CpuPhase& phase, int32_t index) const {
+        const IndexRange run = TileRuns(phase.tiles, phase.tokens, plan_.units)[index];
+        if (run.empty()) return;
+        const int32_t worker = schedule_.workers_of(run).first;
+        const Segment segment = *schedule_.segments(worker);
+        TileRegion region = grid_.region(segment.tile_row, segment.tile_column);
+        region.rows = run.size();
+        const Batch batch = batch_of(phase, segment.tile_row, region);
+        const TileTask task{.tokens = batch.tokens,
+                            .rows = {region.column, region.column + region.columns},
+                            .blocks = {0, blocks_},
+                            .micro_tokens = kMaxCpuTileTokens,
+                            .out = {}};
+        run_segment(segment, batch, task);
+        if (trace_ == nullptr) return;
+        for (int32_t i = 0; i < task.tokens.size(); ++i) record(phase, worker + i, task, i, segment.slot);
+    }
+
+    /// From what the kernel was given rather than from the schedule, so that a trace is evidence of the work done.
+    void record(const CpuPhase& phase, int32_t worker, const TileTask& task, int64_t token, int32_t slot) const {
+        trace_->record({worker, (phase.first_token + task.tokens.first + token) / grid_.child.m,
+                        task.rows.first / grid_.child.n, task.blocks.first / blocks_per_step(),
+                        ceil_div(task.blocks.size(), blocks_per_step()), slot});
     }
 
     [[nodiscard]] Batch batch_of(const CpuPhase& phase, int32_t tile_row, const TileRegion& region) const {

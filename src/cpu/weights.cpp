@@ -28,14 +28,16 @@ CpuWeights::CpuWeights(const Cores& cores, const FormatKernels& kernels, const W
     if (!description.borrowed) pack(source);
 }
 
-/// Threads pack the panels that they will later read, which puts the pages on their own memory nodes.
+/// Threads pack the panels that they will read for one token, when memory is the limit. That puts the pages on their
+/// own memory nodes.
 void CpuWeights::pack(const SourceRows& source) {
     const int64_t size = view_.n * view_.row_bytes;
     const int64_t panel_bytes = view_.row_bytes * panel_rows();
     const int64_t panels = lesser(panels_to_pack(), kMaxScheduleCount);
 
     copy_ = Pages(greater(panels * panel_bytes, size));
-    cores_.team.for_each(threads_for(size, cores_), static_cast<int32_t>(panels), [&](int32_t panel) {
+    const int32_t readers = cpu_threads_for_one_token(view_.n, view_.k, kernels_.rounded.description, cores_.threads);
+    cores_.team.for_each(readers, static_cast<int32_t>(panels), [&](int32_t panel) {
         const int64_t first = panel * panel_rows();
         kernels_.pack_panel(source.row(first), lesser(panel_rows(), view_.n - first), view_.row_bytes, source.stride,
                             copy_.data() + panel * panel_bytes);

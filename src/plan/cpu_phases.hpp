@@ -4,6 +4,7 @@
 //     split)
 #pragma once
 
+#include "plan/cpu_runs.hpp"
 #include "plan/plan.hpp"
 
 namespace tw {
@@ -12,7 +13,7 @@ struct CpuPhase {
     enum class Kind {
         kRoute,     ///< One task, which sorts the band's choices by expert.
         kPrepare,   ///< A task for each token.
-        kMultiply,  ///< A task for each of the schedule's workers that has tiles in the band.
+        kMultiply,  ///< A task for each of the schedule's workers that has tiles in the band, or for each run.
         kSum,       ///< A task for each tile that workers may have shared.
     };
 
@@ -64,7 +65,7 @@ inline CpuPhase cpu_phase(const Plan& plan, int64_t index) {
     phase.tiles = has_experts ? IndexRange{0, schedule.tiles()} : schedule.band_tiles(static_cast<int32_t>(band));
     const IndexRange workers = schedule.workers_of(phase.tiles);
     phase.first_worker = workers.first;
-    phase.tasks = workers.size();
+    phase.tasks = TileRuns::applies_to(plan) ? TileRuns(phase.tiles, phase.tokens, plan.units).count() : workers.size();
     return phase;
 }
 

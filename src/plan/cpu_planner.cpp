@@ -20,7 +20,6 @@ constexpr double kThreadWorth = 8000;      // the least work that pays for wakin
 constexpr double kSmallestTile = 4000;     // below this, claiming a tile is a noticeable part of it
 constexpr double kTolerableIdling = 1.02;  // at the end of a band, while the last tiles finish
 constexpr int64_t kTilesForBalance = 20;   // for each thread: the odd one out is then at most 5% of its work
-constexpr double kUnevenPenalty = 1.08;    // slightly more work in all is better than threads that idle beyond that
 
 class Planner {
 public:
@@ -63,23 +62,31 @@ public:
     [[nodiscard]] int64_t most_band_tokens() const { return lesser(tokens_for_first_level(), tokens_for_last_level()); }
 
     /// Bands are equal, so that the last is not a sliver that reads all the weights for a few tokens.
-    [[nodiscard]] TileHierarchy tiles(int64_t most_tokens, int64_t most_micro_tokens) const {
+    [[nodiscard]] TileHierarchy tall_tiles(int64_t most_tokens, int64_t most_micro_tokens) const {
         const int64_t band = ceil_div(shape_.m, ceil_div(shape_.m, most_tokens));
-        const int64_t micro_tokens = ceil_div(band, ceil_div(band, most_micro_tokens));
+        const Tile micro{ceil_div(band, ceil_div(band, most_micro_tokens)), kernel_.micro.n, kernel_.micro.k};
+        const auto worth_claiming = static_cast<int64_t>(std::ceil(kSmallestTile / cycles({band, micro.n, shape_.k})));
         const int32_t units = threads();
+        const int64_t most_panels = panels() / units / (units > 2 ? kTilesForBalance : 1);
+        const int64_t rows = std::clamp<int64_t>(most_panels, 1, worth_claiming) * micro.n;
+        return around({round_up(band, micro.m), rows, micro.k}, micro, 1);
+    }
 
-        // Tall tiles decode the weights least often. Cut the band only when there are too few to share evenly.
-        TileHierarchy best = cut_band(band, micro_tokens, 1, units);
-        double least = rank(best, band, units);
-        const double perfect = cycles({band, shape_.n, shape_.k}) / units;
-        for (int64_t cuts = 2; units > 1 && cuts <= band && least > kTolerableIdling * perfect; cuts += 1 + cuts / 8) {
-            const TileHierarchy other = cut_band(band, micro_tokens, cuts, units);
-            if (const double time = rank(other, band, units); time < least) {
-                best = other;
-                least = time;
-            }
-        }
-        return best;
+    /// Tall tiles decode the weights least often. Single tokens serve when there are too few of those to share evenly.
+    [[nodiscard]] TileHierarchy best_tiles() const {
+        const TileHierarchy tall = tall_tiles(most_band_tokens(), kernel_.micro.m);
+        const int64_t band = ceil_div(shape_.m, ceil_div(shape_.m, tall.macro.m));
+        const int64_t most_tiles = kMaxScheduleCount / ceil_div(shape_.k, kernel_.micro.k);
+        if (band <= kernel_.micro.m || panels() > most_tiles / shape_.m) return tall;
+
+        const Tile token{1, kernel_.micro.n, kernel_.micro.k};
+        const TileHierarchy single = around(token, token, band);
+        const int32_t units = threads();
+        const double share = static_cast<double>(band * panels()) / units;
+        const int64_t tall_share = rounds(tall, band, units) * band * (tall.midi.n / token.n);
+        const bool is_uneven = static_cast<double>(tall_share) > share + share / kTilesForBalance;
+        if (is_uneven && share >= kTilesForBalance) return single;
+        return band_cycles(tall, band, units) > kTolerableIdling * run_cycles(band, units) ? single : tall;
     }
 
     [[nodiscard]] Plan plan(const TileHierarchy& tiles, const PlanChoices& choices) const {
@@ -91,7 +98,9 @@ public:
             static_cast<size_t>(checked_add(cpu_activation_bytes(plan, kernel_) + kCpuWorkspaceAlignment,
                                             workspace_layout(plan.schedule).counters_offset, "the workspace's size"));
         const int64_t band = lesser(tiles.macro.m, shape_.m);
-        plan.estimated_seconds = plan.schedule.bands() * band_cycles(tiles, band, plan.units) / kCyclesPerSecond;
+        const double each =
+            TileRuns::applies_to(plan) ? run_cycles(band, plan.units) : band_cycles(tiles, band, plan.units);
+        plan.estimated_seconds = plan.schedule.bands() * each / kCyclesPerSecond;
         return plan;
     }
 
@@ -101,7 +110,10 @@ public:
             require_whole_blocks(choices.tiles->micro.k);
             return *choices.tiles;
         }
-        if (!choices.schedule) return tiles(most_band_tokens(), kernel_.micro.m);
+        if (!choices.schedule) {
+            const bool may_split_k = choices.policy.value_or(Policy::kDataParallel) != Policy::kDataParallel;
+            return may_split_k ? tall_tiles(most_band_tokens(), kernel_.micro.m) : best_tiles();
+        }
         const Tile midi = choices.schedule->tile();
         require_whole_blocks(midi.k);
         int64_t micro_tokens = lesser(kernel_.micro.m, midi.m);
@@ -123,30 +135,25 @@ private:
         return {{midi.m * band_rows, round_up(shape_.n, midi.n), round_up(shape_.k, midi.k)}, midi, micro};
     }
 
-    [[nodiscard]] TileHierarchy cut_band(int64_t band, int64_t most_micro_tokens, int64_t cuts, int32_t units) const {
-        const int64_t tokens = ceil_div(band, cuts);
-        const Tile micro{ceil_div(tokens, ceil_div(tokens, most_micro_tokens)), kernel_.micro.n, kernel_.micro.k};
-        const auto worth_claiming =
-            static_cast<int64_t>(std::ceil(kSmallestTile / cycles({tokens, micro.n, shape_.k})));
-        const int64_t share = ceil_div(shape_.n, micro.n) / units;
-        const bool can_balance = units > 2 && share >= kTilesForBalance;
-        const int64_t panels = std::clamp<int64_t>(can_balance ? share / kTilesForBalance : share, 1, worth_claiming);
-        const Tile midi{round_up(tokens, micro.m), panels * micro.n, micro.k};
-        return around(midi, micro, ceil_div(band, midi.m));
+    [[nodiscard]] int64_t panels() const { return ceil_div(shape_.n, kernel_.micro.n); }
+
+    /// How many of a band's tiles the busiest thread takes.
+    [[nodiscard]] int64_t rounds(const TileHierarchy& tiles, int64_t band, int32_t units) const {
+        return ceil_div(ceil_div(band, tiles.midi.m) * ceil_div(shape_.n, tiles.midi.n), units);
     }
 
     [[nodiscard]] double band_cycles(const TileHierarchy& tiles, int64_t band, int32_t units) const {
-        const int64_t count = ceil_div(band, tiles.midi.m) * ceil_div(shape_.n, tiles.midi.n);
         const Tile tile{lesser(tiles.midi.m, band), lesser(tiles.midi.n, shape_.n), shape_.k};
-        return static_cast<double>(ceil_div(count, units)) * cycles(tile);
+        return static_cast<double>(rounds(tiles, band, units)) * cycles(tile);
     }
 
-    [[nodiscard]] double rank(const TileHierarchy& tiles, int64_t band, int32_t units) const {
-        const Tile tile{lesser(tiles.midi.m, band), lesser(tiles.midi.n, shape_.n), shape_.k};
-        const double time = band_cycles(tiles, band, units);
-        const double busiest = time / cycles(tile) * static_cast<double>(tile.m * tile.n);
-        const double even = static_cast<double>(band) * static_cast<double>(shape_.n) / units;
-        return units > 2 && busiest > even + even / kTilesForBalance ? time * kUnevenPenalty : time;
+    /// A thread reads and decodes each panel that its stretch of tokens reaches into.
+    [[nodiscard]] double run_cycles(int64_t band, int32_t units) const {
+        const int64_t tokens = ceil_div(band * panels(), units);
+        const int64_t reached = units % panels() == 0 ? 1 : lesser(ceil_div(tokens - 1, band) + 1, panels());
+        const Tile weights{0, reached * kernel_.micro.n, shape_.k};
+        const double products = static_cast<double>(tokens) * weights_in({1, kernel_.micro.n, shape_.k});
+        return std::max(multiply_cycles(weights) + products / kernel_.products_per_cycle, read_cycles(weights));
     }
 
     /// Whole tiles by default: a sum that is never split has the same bits on any number of threads.
@@ -193,6 +200,12 @@ int64_t cpu_activation_bytes(const Plan& plan, const CpuKernelDescription& kerne
     return checked_mul(blocks, kernel.activation_block_bytes, kWhat);
 }
 
+int32_t cpu_threads_for_one_token(int64_t n, int64_t k, const CpuKernelDescription& kernel, int32_t most) {
+    const Problem problem{.weights = {.n = n, .k = k}, .m = 1, .threads = most};
+    const int32_t threads = Planner(problem, DeviceDescription{}, kernel).threads();
+    return static_cast<int32_t>(lesser<int64_t>(threads, ceil_div(n, kernel.micro.n)));
+}
+
 Plan plan_for_cpu(const Problem& problem, const PlanChoices& choices, const DeviceDescription& device,
                   const CpuKernelDescription& kernel) {
     const Planner planner(problem, device, kernel);
@@ -206,7 +219,7 @@ std::vector<Plan> cpu_candidates(const Problem& problem, const PlanChoices& choi
     const Planner planner(problem, device, kernel);
     for (const int64_t band : {kMaxCpuTileTokens, kMaxCpuTileTokens / 2, kMaxCpuTileTokens / 4}) {
         for (const int64_t micro_tokens : {kernel.micro.m, greater<int64_t>(kernel.micro.m * 2 / 3, 1)}) {
-            const TileHierarchy tiles = planner.tiles(band, micro_tokens);
+            const TileHierarchy tiles = planner.tall_tiles(band, micro_tokens);
             if (std::none_of(plans.begin(), plans.end(), [&](const Plan& plan) { return plan.tiles == tiles; })) {
                 plans.push_back(planner.plan(tiles, choices));
             }
@@ -231,7 +244,7 @@ std::string explain_cpu_plan(const Plan& plan, const DeviceDescription& device, 
                        planner.tokens_for_first_level(), ", and half of the ", kibibytes(device.macro_bytes),
                        " last-level cache the activations of ", planner.tokens_for_last_level(), ".\n");
         text += plan.tiles.midi.m < plan.tiles.macro.m
-                    ? "Bands are cut into shorter tiles, because whole ones would leave threads idle.\n"
+                    ? "Each thread takes an even run of single tokens, because whole bands would leave some idle.\n"
                     : "Each tile is as tall as its band, so its weights are decoded once.\n";
     } else {
         text += "The tiles were given or tuned, not chosen by the cost model.\n";

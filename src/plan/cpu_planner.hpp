@@ -1,7 +1,8 @@
 // Chooses tiles, threads and a schedule for a CPU, from its caches and a small cost model.
 //
 //   macro  a band of tokens, whose prepared activations all threads share, by every row
-//   midi   one worker's tokens by a few panels of rows; their running sums stay in the L1 cache
+//   midi   one worker's tokens by a few panels of rows; their running sums stay in the L1 cache. Or a single
+//          token by one panel, which threads take in runs: see cpu_runs.hpp
 //   micro  the kernel's register tile, one block of weights deep
 #pragma once
 
@@ -33,6 +34,9 @@ std::vector<Plan> cpu_candidates(const Problem& problem, const PlanChoices& choi
                                  const CpuKernelDescription& kernel);
 
 std::string explain_cpu_plan(const Plan& plan, const DeviceDescription& device, const CpuKernelDescription& kernel);
+
+/// How many of `most` threads share the panels of n rows by k, in even stretches.
+int32_t cpu_threads_for_one_token(int64_t n, int64_t k, const CpuKernelDescription& kernel, int32_t most);
 
 /// The workspace starts with one band's prepared activations, this long. The schedule's slots follow.
 int64_t cpu_activation_bytes(const Plan& plan, const CpuKernelDescription& kernel);
