@@ -16,10 +16,18 @@
     <elf-symbol name='tw_element_find' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_element_name' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_execute' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tw_execute_experts' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tw_execute_lookup' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tw_execute_tasks' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_execute_traced' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_executor_create' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tw_executor_create_experts' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tw_executor_create_shard' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_executor_destroy' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tw_executor_gate' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_executor_get' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tw_executor_join' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tw_executor_with_bias' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_fast_division' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_float_to_half' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_format_at' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -46,6 +54,8 @@
     <elf-symbol name='tw_geometry_text' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_geometry_working_set' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_gguf_create_executor' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tw_gguf_create_experts' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tw_gguf_create_shard' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_gguf_destroy' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_gguf_entry_data' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_gguf_entry_find' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -64,7 +74,9 @@
     <elf-symbol name='tw_half_to_float' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_last_error' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_level_get' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tw_lookup' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_matmul' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tw_matmul_experts' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_pack' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_packing_create' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_packing_destroy' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -99,6 +111,7 @@
     <elf-symbol name='tw_plan_options_set_partitioner' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_plan_options_set_tiling' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_plan_partitioner' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tw_plan_tasks' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_plan_text' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_plan_tiling' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_plan_tune' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -159,6 +172,7 @@
     <elf-symbol name='tw_workgroup_validate' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
   <elf-variable-symbols>
+    <elf-symbol name='tw_activation_values' size='4' version='TILEWRIGHT_0' is-default-version='yes' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_buffer_key_values' size='4' version='TILEWRIGHT_0' is-default-version='yes' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_context_key_values' size='4' version='TILEWRIGHT_0' is-default-version='yes' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_context_text_key_values' size='4' version='TILEWRIGHT_0' is-default-version='yes' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -218,6 +232,12 @@
   <abi-instr address-size='64' path='abi.c' language='LANG_C11'>
     <type-decl name='char' size-in-bits='8' id='a84c031d'/>
     <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
+    <enum-decl name='tw_activation' id='96656a9a'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='TW_ACTIVATION_SILU' value='0'/>
+      <enumerator name='TW_ACTIVATION_GELU' value='1'/>
+      <enumerator name='TW_ACTIVATION_GELU_TANH' value='2'/>
+    </enum-decl>
     <enum-decl name='tw_buffer_key' id='8d25aa98'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='TW_BUFFER_BYTES' value='0'/>
@@ -278,6 +298,7 @@
       <enumerator name='TW_EXECUTOR_K' value='2'/>
       <enumerator name='TW_EXECUTOR_FLAGS' value='3'/>
       <enumerator name='TW_EXECUTOR_HELD_BYTES' value='4'/>
+      <enumerator name='TW_EXECUTOR_EXPERTS' value='5'/>
     </enum-decl>
     <enum-decl name='tw_fast_division_key' id='7b6ade5a'>
       <underlying-type type-id='9cac1fee'/>
@@ -519,6 +540,7 @@
       <enumerator name='TW_PLAN_ORIGIN' value='11'/>
       <enumerator name='TW_PLAN_ESTIMATED_NANOSECONDS' value='12'/>
       <enumerator name='TW_PLAN_MEASURED_NANOSECONDS' value='13'/>
+      <enumerator name='TW_PLAN_PHASES' value='14'/>
     </enum-decl>
     <enum-decl name='tw_plan_option' id='53f30abf'>
       <underlying-type type-id='9cac1fee'/>
@@ -530,6 +552,9 @@
       <enumerator name='TW_PLAN_OPTION_BATCH_INVARIANT' value='5'/>
       <enumerator name='TW_PLAN_OPTION_POLICY' value='6'/>
       <enumerator name='TW_PLAN_OPTION_REDUCTION' value='7'/>
+      <enumerator name='TW_PLAN_OPTION_ADD_TO_Y' value='8'/>
+      <enumerator name='TW_PLAN_OPTION_EXPERTS_PER_TOKEN' value='9'/>
+      <enumerator name='TW_PLAN_OPTION_THREADS' value='10'/>
     </enum-decl>
     <enum-decl name='tw_plan_origin' id='5ccbf3ec'>
       <underlying-type type-id='9cac1fee'/>
@@ -774,6 +799,8 @@
     <pointer-type-def type-id='c80c3491' id='a6370261'/>
     <qualified-type-def type-id='a6c45d85' const='yes' id='73f3791e'/>
     <pointer-type-def type-id='73f3791e' id='bc47ccdc'/>
+    <qualified-type-def type-id='3ff5601b' const='yes' id='922df12b'/>
+    <pointer-type-def type-id='922df12b' id='1f526493'/>
     <qualified-type-def type-id='9d70a940' const='yes' id='fb6bb450'/>
     <pointer-type-def type-id='fb6bb450' id='448d1c0e'/>
     <qualified-type-def type-id='987c63c1' const='yes' id='77099b91'/>
@@ -966,6 +993,47 @@
       <parameter type-id='eaa32e2f'/>
       <return type-id='d391e978'/>
     </function-decl>
+    <function-decl name='tw_execute_experts' mangled-name='tw_execute_experts' visibility='default' binding='global' elf-symbol-id='tw_execute_experts@@TILEWRIGHT_0'>
+      <parameter type-id='e9576325'/>
+      <parameter type-id='a88e54ff'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='1f526493'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='d391e978'/>
+    </function-decl>
+    <function-decl name='tw_execute_lookup' mangled-name='tw_execute_lookup' visibility='default' binding='global' elf-symbol-id='tw_execute_lookup@@TILEWRIGHT_0'>
+      <parameter type-id='a88e54ff'/>
+      <parameter type-id='1f526493'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='d391e978'/>
+    </function-decl>
+    <function-decl name='tw_execute_tasks' mangled-name='tw_execute_tasks' visibility='default' binding='global' elf-symbol-id='tw_execute_tasks@@TILEWRIGHT_0'>
+      <parameter type-id='e9576325'/>
+      <parameter type-id='a88e54ff'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='1f526493'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='d391e978'/>
+    </function-decl>
     <function-decl name='tw_execute_traced' mangled-name='tw_execute_traced' visibility='default' binding='global' elf-symbol-id='tw_execute_traced@@TILEWRIGHT_0'>
       <parameter type-id='e9576325'/>
       <parameter type-id='a88e54ff'/>
@@ -990,10 +1058,57 @@
       <parameter type-id='d18607f4'/>
       <return type-id='d391e978'/>
     </function-decl>
+    <function-decl name='tw_executor_create_experts' mangled-name='tw_executor_create_experts' visibility='default' binding='global' elf-symbol-id='tw_executor_create_experts@@TILEWRIGHT_0'>
+      <parameter type-id='6a67d5fe'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='d18607f4'/>
+      <return type-id='d391e978'/>
+    </function-decl>
+    <function-decl name='tw_executor_create_shard' mangled-name='tw_executor_create_shard' visibility='default' binding='global' elf-symbol-id='tw_executor_create_shard@@TILEWRIGHT_0'>
+      <parameter type-id='6a67d5fe'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='d18607f4'/>
+      <return type-id='d391e978'/>
+    </function-decl>
+    <function-decl name='tw_executor_gate' mangled-name='tw_executor_gate' visibility='default' binding='global' elf-symbol-id='tw_executor_gate@@TILEWRIGHT_0'>
+      <parameter type-id='a88e54ff'/>
+      <parameter type-id='a88e54ff'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='d18607f4'/>
+      <return type-id='d391e978'/>
+    </function-decl>
     <function-decl name='tw_executor_get' mangled-name='tw_executor_get' visibility='default' binding='global' elf-symbol-id='tw_executor_get@@TILEWRIGHT_0'>
       <parameter type-id='a88e54ff'/>
       <parameter type-id='3ff5601b'/>
       <parameter type-id='cb785ebf'/>
+      <return type-id='d391e978'/>
+    </function-decl>
+    <function-decl name='tw_executor_join' mangled-name='tw_executor_join' visibility='default' binding='global' elf-symbol-id='tw_executor_join@@TILEWRIGHT_0'>
+      <parameter type-id='a88e54ff'/>
+      <parameter type-id='a88e54ff'/>
+      <parameter type-id='d18607f4'/>
+      <return type-id='d391e978'/>
+    </function-decl>
+    <function-decl name='tw_executor_with_bias' mangled-name='tw_executor_with_bias' visibility='default' binding='global' elf-symbol-id='tw_executor_with_bias@@TILEWRIGHT_0'>
+      <parameter type-id='a88e54ff'/>
+      <parameter type-id='bc47ccdc'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='d18607f4'/>
       <return type-id='d391e978'/>
     </function-decl>
     <function-decl name='tw_fast_division' mangled-name='tw_fast_division' visibility='default' binding='global' elf-symbol-id='tw_fast_division@@TILEWRIGHT_0'>
@@ -1153,6 +1268,27 @@
       <parameter type-id='d18607f4'/>
       <return type-id='d391e978'/>
     </function-decl>
+    <function-decl name='tw_gguf_create_experts' mangled-name='tw_gguf_create_experts' visibility='default' binding='global' elf-symbol-id='tw_gguf_create_experts@@TILEWRIGHT_0'>
+      <parameter type-id='1f260c07'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='6a67d5fe'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='d18607f4'/>
+      <return type-id='d391e978'/>
+    </function-decl>
+    <function-decl name='tw_gguf_create_shard' mangled-name='tw_gguf_create_shard' visibility='default' binding='global' elf-symbol-id='tw_gguf_create_shard@@TILEWRIGHT_0'>
+      <parameter type-id='1f260c07'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='6a67d5fe'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='d18607f4'/>
+      <return type-id='d391e978'/>
+    </function-decl>
     <function-decl name='tw_gguf_entry_data' mangled-name='tw_gguf_entry_data' visibility='default' binding='global' elf-symbol-id='tw_gguf_entry_data@@TILEWRIGHT_0'>
       <parameter type-id='1f260c07'/>
       <parameter type-id='9da381c4'/>
@@ -1256,10 +1392,30 @@
       <parameter type-id='cb785ebf'/>
       <return type-id='d391e978'/>
     </function-decl>
+    <function-decl name='tw_lookup' mangled-name='tw_lookup' visibility='default' binding='global' elf-symbol-id='tw_lookup@@TILEWRIGHT_0'>
+      <parameter type-id='a88e54ff'/>
+      <parameter type-id='1f526493'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='361f7a7d'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='d391e978'/>
+    </function-decl>
     <function-decl name='tw_matmul' mangled-name='tw_matmul' visibility='default' binding='global' elf-symbol-id='tw_matmul@@TILEWRIGHT_0'>
       <parameter type-id='a88e54ff'/>
       <parameter type-id='9da381c4'/>
       <parameter type-id='bc47ccdc'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='361f7a7d'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='d391e978'/>
+    </function-decl>
+    <function-decl name='tw_matmul_experts' mangled-name='tw_matmul_experts' visibility='default' binding='global' elf-symbol-id='tw_matmul_experts@@TILEWRIGHT_0'>
+      <parameter type-id='a88e54ff'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='bc47ccdc'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='1f526493'/>
       <parameter type-id='b59d7dce'/>
       <parameter type-id='361f7a7d'/>
       <parameter type-id='b59d7dce'/>
@@ -1458,6 +1614,12 @@
     <function-decl name='tw_plan_partitioner' mangled-name='tw_plan_partitioner' visibility='default' binding='global' elf-symbol-id='tw_plan_partitioner@@TILEWRIGHT_0'>
       <parameter type-id='e9576325'/>
       <parameter type-id='a335a01a'/>
+      <return type-id='d391e978'/>
+    </function-decl>
+    <function-decl name='tw_plan_tasks' mangled-name='tw_plan_tasks' visibility='default' binding='global' elf-symbol-id='tw_plan_tasks@@TILEWRIGHT_0'>
+      <parameter type-id='e9576325'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='cb785ebf'/>
       <return type-id='d391e978'/>
     </function-decl>
     <function-decl name='tw_plan_text' mangled-name='tw_plan_text' visibility='default' binding='global' elf-symbol-id='tw_plan_text@@TILEWRIGHT_0'>
@@ -1896,6 +2058,7 @@
     <var-decl name='tw_gguf_tensor_key_values' type-id='d08cd795' mangled-name='tw_gguf_tensor_key_values' visibility='default' elf-symbol-id='tw_gguf_tensor_key_values@@TILEWRIGHT_0'/>
     <var-decl name='tw_gguf_type_values' type-id='a15473c4' mangled-name='tw_gguf_type_values' visibility='default' elf-symbol-id='tw_gguf_type_values@@TILEWRIGHT_0'/>
     <var-decl name='tw_gguf_entry_key_values' type-id='a4379464' mangled-name='tw_gguf_entry_key_values' visibility='default' elf-symbol-id='tw_gguf_entry_key_values@@TILEWRIGHT_0'/>
+    <var-decl name='tw_activation_values' type-id='96656a9a' mangled-name='tw_activation_values' visibility='default' elf-symbol-id='tw_activation_values@@TILEWRIGHT_0'/>
     <var-decl name='tw_packing_layout_values' type-id='462a5da8' mangled-name='tw_packing_layout_values' visibility='default' elf-symbol-id='tw_packing_layout_values@@TILEWRIGHT_0'/>
     <var-decl name='tw_packing_key_values' type-id='376de2e5' mangled-name='tw_packing_key_values' visibility='default' elf-symbol-id='tw_packing_key_values@@TILEWRIGHT_0'/>
     <var-decl name='tw_swizzle_values' type-id='f2a9d06c' mangled-name='tw_swizzle_values' visibility='default' elf-symbol-id='tw_swizzle_values@@TILEWRIGHT_0'/>

@@ -38,6 +38,7 @@ class Value:
     type: str
     written: bool = False
     optional: bool = False
+    shared: bool = False  # Other threads' calls write this memory meanwhile.
     device_of: str = ""  # The parameter on whose device this memory lives; "" for the host.
 
 
@@ -63,6 +64,16 @@ class Function:
     def arguments(self) -> list[Value]:
         """The parameters without the receiver."""
         return self.parameters[self.is_method :]
+
+    @property
+    def sources(self) -> list[Value]:
+        """The handles that its result is made of, and whose device it takes over."""
+        made = self.result.type if self.result else ""
+        return [value for value in self.parameters if value.type == made and made in rules.ON_A_DEVICE]
+
+    def variable(self, name: str, receiver: str) -> str:
+        """What the body calls a parameter, in a language that has a word for the receiver."""
+        return receiver if self.is_method and name == self.parameters[0].name else name
 
 
 @dataclass
@@ -188,6 +199,7 @@ def classify(api: Api, declaration: Declaration, comment: Comment) -> tuple[list
             is_memory = kind.base == "void" or name in on_device
             value = Value(name, Kind.MEMORY if is_memory else Kind.ARRAY, kind.base, written=not kind.const)
             value.device_of = device_of if name in on_device else ""
+            value.shared = value.written and function in rules.SHARES_ITS_OUTPUTS
             parameters.append(value)
         elif name == "out" and following == (["out_bytes"] if kind.base == "void" else []):
             return parameters, classify_result(api, function, kind)

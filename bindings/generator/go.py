@@ -34,10 +34,12 @@ def function_name(function: Function) -> str:
     return pascal(function.c_name)
 
 
-def result(value: Value, receiver: str) -> tuple[str, str, str]:
+def result(function: Function, value: Value) -> tuple[str, str, str]:
     """Its type, the type of C's output, and its conversion."""
     name = pascal(value.type)
     match value.kind:
+        case Kind.HANDLE if function.sources:
+            return "*" + name, "uintptr", f"derive{name}(out, {', '.join(each.name for each in function.sources)})"
         case Kind.HANDLE if value.type in ON_A_DEVICE:
             return "*" + name, "uintptr", f"own{name}(out, context)"
         case Kind.HANDLE:
@@ -45,7 +47,7 @@ def result(value: Value, receiver: str) -> tuple[str, str, str]:
         case Kind.TEXT:
             return "string", "*byte", "native.Text_at(out)"
         case Kind.MEMORY:
-            return "Memory", "*byte", f"{receiver}.resource().view(out, outBytes)"
+            return "Memory", "*byte", f"{camel(function.parameters[0].name)}.resource().view(out, outBytes)"
         case Kind.ENUM:
             return name, "int32", f"{name}(out)"
         case _:
@@ -68,12 +70,12 @@ def body(function: Function, prepared: list[str], arguments: list[str]) -> tuple
         ]
     if out is None:
         return "error", [*prepared, f"return failure({call})"]
-    returns, output, conversion = result(out, camel(function.parameters[0].name) if function.is_method else "")
+    returns, output, conversion = result(function, out)
     if not function.can_fail:
         return returns, [f"return {call}"]
     declared = [f"var out {output}", "var outBytes int64" * (out.kind is Kind.MEMORY)]
     checked = f"if err := failure({call}); err != nil {{\nreturn {zero} err\n}}"
-    outcome = conversion if out.type in ON_A_DEVICE else conversion + ", nil"
+    outcome = conversion if out.type in ON_A_DEVICE and not function.sources else conversion + ", nil"
     return f"({returns}, error)", [*prepared, *declared, checked, "return " + outcome]
 
 
@@ -83,7 +85,11 @@ class Package:
         names = names_of(
             api, pascal, constant, lambda each: (pascal(each.owner) + ".") * each.is_method + function_name(each)
         )
-        names |= {"tw_executor_create": "NewExecutor"}
+        names |= {
+            "tw_executor_create": "NewExecutor",
+            "tw_executor_create_experts": "NewExperts",
+            "tw_executor_create_shard": "NewShard",
+        }
         self.translate = translator({c: f"[{name}]" for c, name in names.items()} | {"NULL": "nil"})
 
     def doc(self, name: str, original: Comment) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .api import Api, Enumeration, Function, Kind, Value, camel, pascal
 from .comments import Comment, translator
-from .rules import ON_A_DEVICE
+from .rules import HAND_WRITTEN, ON_A_DEVICE
 from .text import MARK, line_comment, lines, names_of, wrap
 
 C_TYPES = {
@@ -18,7 +18,7 @@ C_TYPES = {
     "void": "byte",
 }
 # Each of these extends a generated class with its name and "Methods".
-HAND_WRITTEN_TYPES = {*ON_A_DEVICE, "tw_gguf"}
+HAND_WRITTEN_TYPES = {*ON_A_DEVICE, "tw_gguf", "tw_plan"}
 IMPORTS = {"Path ": "java.nio.file.Path", "Set<": "java.util.Set"}
 
 
@@ -30,10 +30,13 @@ def escape(text: str) -> str:
     return re.sub(r"`(.*?)`", r"{@code \1}", html.escape(text, quote=False))
 
 
-def result(value: Value, source: str) -> tuple[str, str, str]:
+def result(function: Function, value: Value, source: str) -> tuple[str, str, str]:
     """Its type, the type of C's output, and its conversion from `source`."""
     name = pascal(value.type)
     match value.kind:
+        case Kind.HANDLE if function.sources:
+            sources = ", ".join(function.variable(each.name, "this") for each in function.sources)
+            return name, "long", f"new {name}({source}, {sources})"
         case Kind.HANDLE:
             return name, "long", f"new {name}({source}{', context' * (value.type in ON_A_DEVICE)})"
         case Kind.TEXT:
@@ -53,7 +56,7 @@ def body(function: Function, arguments: list[str]) -> tuple[str, list[str]]:
     call = f"Native.{function.c_name}({', '.join([*arguments, *outputs])})"
     returns, statements = "void", [call + ";"]
     if out is not None:
-        returns, output, conversion = result(out, "out[0]" if outputs else call)
+        returns, output, conversion = result(function, out, "out[0]" if outputs else call)
         declared = [f"{output}[] {name} = new {output}[1];" for name in outputs]
         statements = [*declared, *statements * bool(outputs), f"return {conversion};"]
     if "call." in call:
@@ -77,7 +80,7 @@ class Package:
             lambda parent, member: f"{pascal(parent)}#{member}",
             lambda each: f"{pascal(each.owner or 'tilewright')}#{camel(each.name)}",
         )
-        names |= {"tw_executor_create": "Executor#create"}
+        names |= {name: "Executor#" + camel(name.removeprefix("tw_executor_")) for name in HAND_WRITTEN}
         self.translate = translator({c: f"{{@link {name}}}" for c, name in names.items()} | {"NULL": "null"}, escape)
 
     def doc(self, original: Comment) -> str:
@@ -104,7 +107,7 @@ class Package:
             ]
         )
 
-    def parameter(self, value: Value, variable: str) -> tuple[str, str]:
+    def parameter(self, function: Function, value: Value) -> tuple[str, str]:
         """Its type, and what C is given."""
         name = camel(value.name)
         match value.kind:
@@ -122,10 +125,10 @@ class Package:
                 return "Path", f'Call.encode({name}.toString(), "{name}")'
             case Kind.HANDLE:
                 use = "change" if self.api.is_exclusive(value) else "useIfGiven" if value.optional else "use"
-                return pascal(value.type), f'call.{use}({variable}, "{name}")'
+                return pascal(value.type), f'call.{use}({function.variable(name, "this")}, "{name}")'
             case Kind.ARRAY | Kind.MEMORY:
-                device = f"{value.device_of}.device()" if value.device_of else "Memory.HOST"
-                array = f'call.{"write" if value.written else "read"}({name}, {device}, "{name}")'
+                device = f"{function.variable(value.device_of, 'this')}.device()" if value.device_of else "Memory.HOST"
+                array = f'call.{"share" if value.shared else "write" if value.written else "read"}({name}, {device}, "{name}")'
                 length = "bytes()" if value.type == "void" else f'count({element_bytes(value.type)}, "{name}")'
                 return "Memory", f"{array}, {name}.offset(), {name}.{length}"
 
@@ -136,8 +139,8 @@ class Package:
 
     def function(self, function: Function) -> str:
         """The method, and an overload with plain arrays if it takes numbers of one type."""
-        receiver = [self.parameter(function.parameters[0], "this")[1]] if function.is_method else []
-        parts = [self.parameter(value, camel(value.name)) for value in function.arguments]
+        receiver = [self.parameter(function, function.parameters[0])[1]] if function.is_method else []
+        parts = [self.parameter(function, value) for value in function.arguments]
         types = [kind for kind, _ in parts]
         returns, statements = body(function, receiver + [argument for _, argument in parts])
         methods = [self.method(function, returns, types, statements)]
@@ -157,8 +160,9 @@ class Package:
             name += "Methods"
             opening = [f"abstract class {name} extends Handle {{"]
         constructor = f"{name}(long address) {{ super(address, Native::{handle}_destroy); }}\n"
+        device = "abstract String device();\n" * (handle in ON_A_DEVICE)
         methods = map(self.function, self.api.functions_of(handle))
-        return source_file(name, lines([*opening, constructor, *methods, "}"]))
+        return source_file(name, lines([*opening, constructor, device, *methods, "}"]))
 
     def free_functions(self) -> str:
         opening = ["/** The functions that need no handle. */", "public final class Tilewright {"]

@@ -1,9 +1,10 @@
 """What the C types do not say. A new function needs a line here only if it breaks the API's pattern."""
 
-# It decides who keeps borrowed weights alive, so each language writes it by hand.
-HAND_WRITTEN = {"tw_executor_create"}
+# They decide who keeps borrowed weights alive, so each language writes them by hand.
+HAND_WRITTEN = {"tw_executor_create", "tw_executor_create_experts", "tw_executor_create_shard"}
 
 # Handles that remember the device of the `context` that made them. Each language writes their types by hand.
+# One that is made of others of its kind takes over their device, and keeps alive whatever they borrow.
 ON_A_DEVICE = {"tw_buffer", "tw_executor"}
 
 # Failures become the language's own errors.
@@ -11,11 +12,19 @@ HIDDEN = {"tw_last_error"}
 
 # For each function that takes a stream: the handle on whose device its buffers live, and those buffers.
 # Every other buffer is host memory.
-DEVICE_BUFFERS = {"tw_execute": ("executor", {"x", "y", "workspace"})}
+DEVICE_BUFFERS = {
+    "tw_execute": ("executor", {"x", "y", "workspace"}),
+    "tw_execute_experts": ("executor", {"x", "ids", "y", "workspace"}),
+    "tw_execute_lookup": ("executor", {"ids", "y"}),
+}
+
+# Functions whose outputs other threads' calls write at the same time, so that a copy of one would lose their work.
+SHARES_ITS_OUTPUTS = {"tw_execute_tasks"}
 
 # The enumeration behind a 32-bit parameter, by its name. A `key` is found through the comments instead.
 ENUM_OF_PARAMETER = {
     "a_format": "tw_format",
+    "activation": "tw_activation",
     "b_format": "tw_format",
     "backend": "tw_tiling_backend",
     "element": "tw_element",
@@ -31,6 +40,7 @@ ENUM_OF_PARAMETER = {
     "swizzle": "tw_swizzle",
     "unit": "tw_prefetch_unit",
     "weights": "tw_operand",
+    "y_type": "tw_type",
 }
 
 # The enumeration behind a 32-bit result, by function.

@@ -76,9 +76,9 @@ def function_name(function: Function) -> str:
     return function.name if function.is_method else function.name.replace("create", "new")
 
 
-def parameter(value: Value) -> tuple[str, str, str]:
+def parameter(function: Function, value: Value) -> tuple[str, str, str]:
     """Its type, a statement that prepares it, and what C is given."""
-    name = identifier(value.name)
+    name = function.variable(identifier(value.name), "self")
     mutable = "mut " if value.written else ""
     pointer = "as_mut_ptr()" if value.written else "as_ptr()"
     match value.kind:
@@ -96,19 +96,21 @@ def parameter(value: Value) -> tuple[str, str, str]:
         case Kind.HANDLE if value.optional:
             return f"Option<&{pascal(value.type)}>", "", f"{name}.map_or(ptr::null_mut(), |given| given.raw.as_ptr())"
         case Kind.HANDLE:
-            return f"&{mutable}{pascal(value.type)}", "", name + ".raw.as_ptr()"
+            return f"&{mutable}{'Self' if value in function.sources else pascal(value.type)}", "", name + ".raw.as_ptr()"
         case Kind.ARRAY:
             return f"&{mutable}[{C_TYPES[value.type]}]", "", f"{name}.{pointer}, {name}.len()"
         case Kind.MEMORY:
-            device = f"&{value.device_of}.device" if value.device_of else "HOST"
+            device = f"&{function.variable(value.device_of, 'self')}.device" if value.device_of else "HOST"
             prepare = f'let {name} = {name}.into().on::<{C_TYPES[value.type]}>({device}, "{name}")?;'
             return f"impl Into<Memory{'Mut' * value.written}<'a>>", prepare, f"{name}.0, {name}.1"
 
 
-def result(value: Value, source: str) -> tuple[str, str, str]:
+def result(function: Function, value: Value, source: str) -> tuple[str, str, str]:
     """Its type, what C's output starts as, and its conversion from `source`."""
     name = pascal(value.type)
     match value.kind:
+        case Kind.HANDLE if function.sources:
+            return "Self", "ptr::null_mut()", f"self.own_derived({source})"
         case Kind.HANDLE if value.type in ON_A_DEVICE:
             lifetime = "<'static>" if value.type == "tw_executor" else ""
             return name + lifetime, "ptr::null_mut()", f"{name}::own({source}, context)?"
@@ -131,7 +133,7 @@ def body(function: Function, arguments: list[str]) -> tuple[str, str]:
     call = f"sys::{function.c_name}({', '.join([*arguments, *('&mut ' + name for name in outputs)])})"
     if out is None:
         return "Result<()>", f"unsafe {{ check({call}) }}"
-    returns, initial, conversion = result(out, "out" if outputs else call)
+    returns, initial, conversion = result(function, out, "out" if outputs else call)
     if not outputs:
         return returns, f"unsafe {{ {conversion} }}"
     outcome = conversion.removesuffix("?") if conversion.endswith("?") else f"Ok({conversion})"
@@ -148,7 +150,11 @@ class SafeCrate:
             lambda parent, member: f"{pascal(parent)}::{member}",
             lambda each: (pascal(each.owner) + "::" if each.owner else "") + function_name(each),
         )
-        names |= {"tw_executor_create": "Executor::new"}
+        names |= {
+            "tw_executor_create": "Executor::new",
+            "tw_executor_create_experts": "Matrix::experts",
+            "tw_executor_create_shard": "Matrix::shard",
+        }
         self.translate = translator({c: f"[`{name}`]" for c, name in names.items()} | {"NULL": "`None`"}, escape)
 
     def doc(self, comment: Comment) -> str:
@@ -167,10 +173,10 @@ class SafeCrate:
         prepared, arguments = [], []
         for value in function.parameters:
             is_receiver = function.is_method and not declared
-            kind, prepare, argument = parameter(value)
+            kind, prepare, argument = parameter(function, value)
             declared.append(f"&{'mut ' * value.written}self" if is_receiver else f"{identifier(value.name)}: {kind}")
             prepared.append(prepare)
-            arguments.append(argument.replace(value.name, "self", 1) if is_receiver else argument)
+            arguments.append(argument)
         returns, statements = body(function, arguments)
         lifetime = "<'a>" if any(value.kind is Kind.MEMORY for value in function.parameters) else ""
         signature = f"pub fn {function_name(function)}{lifetime}({', '.join(declared)}) -> {returns} {{"
@@ -196,6 +202,7 @@ class SafeCrate:
                 "use crate::ffi::{bytes_at, c_text, check, rust_text, Raw};",
                 "use crate::macros::{enumeration, flags};",
                 "use crate::memory::HOST;",
+                "#[cfg(doc)]\nuse crate::Matrix;",
                 "use crate::{Buffer, Executor, Memory, MemoryMut, Result, Stream};\n",
                 *map(self.enumeration, self.api.enumerations),
                 *map(self.handle, self.api.handles),

@@ -36,11 +36,44 @@ func (gguf *Gguf) Matrix(name string) (Matrix, error) {
 // With [ExecutorFlagBorrow] it runs on the weights in place, so they must be on the context's device. It keeps their
 // file or buffer alive, even past Close. C may not keep a slice, so a slice cannot be borrowed.
 func NewExecutor(context *Context, weights Matrix, flags ExecutorFlag) (*Executor, error) {
+	return load(context, weights.Data, flags, func(context uintptr, data string, bytes int64, out *uintptr) string {
+		return native.Tw_executor_create(
+			context, int32(weights.Format), weights.N, weights.K, data, bytes, uint32(flags), out)
+	})
+}
+
+// NewShard is [NewExecutor] for some of a matrix's rows, and a range of its depth in whole blocks. No other byte is
+// read or copied.
+func NewShard(
+	context *Context, weights Matrix, flags ExecutorFlag, firstRow, rows, firstColumn, columns int64,
+) (*Executor, error) {
+	return load(context, weights.Data, flags, func(context uintptr, data string, bytes int64, out *uintptr) string {
+		return native.Tw_executor_create_shard(context, int32(weights.Format), weights.N, weights.K, data, bytes,
+			uint32(flags), firstRow, rows, firstColumn, columns, out)
+	})
+}
+
+// NewExperts is [NewExecutor] for a matrix's rows as a stack of experts, of N / experts rows each.
+func NewExperts(context *Context, weights Matrix, flags ExecutorFlag, experts int64) (*Executor, error) {
+	if experts < 1 || weights.N%experts != 0 {
+		return nil, invalid("%d rows do not divide among %d experts", weights.N, experts)
+	}
+	return load(context, weights.Data, flags, func(context uintptr, data string, bytes int64, out *uintptr) string {
+		return native.Tw_executor_create_experts(
+			context, int32(weights.Format), weights.N/experts, weights.K, data, bytes, uint32(flags), experts, out)
+	})
+}
+
+// A creator is the C call that makes an executor from weights.
+type creator func(context uintptr, data string, bytes int64, out *uintptr) (report string)
+
+// load checks where the weights are, and keeps them alive if they are borrowed.
+func load(context *Context, data Memory, flags ExecutorFlag, create creator) (*Executor, error) {
 	device, err := context.Text(ContextTextKeyDevice)
 	if err != nil {
 		return nil, err
 	}
-	data, borrows := weights.Data, flags&ExecutorFlagBorrow != 0
+	borrows := flags&ExecutorFlagBorrow != 0
 	if borrows && data.device == "" {
 		return nil, invalid("a slice cannot be borrowed; put the weights in a Buffer")
 	}
@@ -55,15 +88,12 @@ func NewExecutor(context *Context, weights Matrix, flags ExecutorFlag) (*Executo
 		return nil, c.err
 	}
 	var out uintptr
-	report := native.Tw_executor_create(
-		contextC, int32(weights.Format), weights.N, weights.K, data.header(), data.bytes, uint32(flags), &out)
-	if err := failure(report); err != nil {
+	if err := failure(create(contextC, data.header(), data.bytes, &out)); err != nil {
 		return nil, err
 	}
 	executor, err := ownExecutor(out, context)
 	if borrows && data.owner != nil {
-		data.owner.owners.Add(1)
-		executor.executor.lender = data.owner
+		executor.executor.borrow(data.owner)
 	}
 	return executor, err
 }
@@ -72,4 +102,14 @@ func NewExecutor(context *Context, weights Matrix, flags ExecutorFlag) (*Executo
 func ownExecutor(handle uintptr, context *Context) (*Executor, error) {
 	owner, err := newResourceOn(context, handle, native.Tw_executor_destroy)
 	return &Executor{owner}, err
+}
+
+// deriveExecutor wraps a new handle that shares the weights of others. The call that made it still holds them open.
+func deriveExecutor(handle uintptr, sources ...*Executor) *Executor {
+	derived := newResource(handle, native.Tw_executor_destroy)
+	derived.device = sources[0].executor.device
+	for _, source := range sources {
+		derived.borrow(source.executor.lenders...)
+	}
+	return &Executor{derived}
 }

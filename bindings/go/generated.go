@@ -116,12 +116,16 @@ const (
 type ExecutorKey int32
 
 const (
+	// That of its first matrix, if it has several.
 	ExecutorKeyFormat ExecutorKey = 0
-	ExecutorKeyN      ExecutorKey = 1
-	ExecutorKeyK      ExecutorKey = 2
-	ExecutorKeyFlags  ExecutorKey = 3
+	// The columns of Y.
+	ExecutorKeyN     ExecutorKey = 1
+	ExecutorKeyK     ExecutorKey = 2
+	ExecutorKeyFlags ExecutorKey = 3
 	// The size of its private copy of the weights; 0 if it borrows them.
 	ExecutorKeyHeldBytes ExecutorKey = 4
+	// 0 unless it is a stack of experts.
+	ExecutorKeyExperts ExecutorKey = 5
 )
 
 // Format: The type ids of GGUF. Every one has a name and a size; [FormatGet] says which can be converted.
@@ -315,39 +319,6 @@ const (
 	GgufEntryKeyCount GgufEntryKey = 1
 	// 1 if the file stores an array, else 0.
 	GgufEntryKeyIsArray GgufEntryKey = 2
-)
-
-// PackingLayout: Orders of a matrix's elements. In a panel, the values of one step along k lie together.
-type PackingLayout int32
-
-const (
-	PackingLayoutRowMajor    PackingLayout = 0
-	PackingLayoutColumnMajor PackingLayout = 1
-	// Panels of `panel` rows; a column is a step along k.
-	PackingLayoutPanelA PackingLayout = 2
-	// Panels of `panel` columns; a row is a step along k.
-	PackingLayoutPanelB PackingLayout = 3
-)
-
-// PackingKey: Keys of [Packing.Get]. Sizes include the padding that fills the last panel.
-type PackingKey int32
-
-const (
-	PackingKeyElements PackingKey = 0
-	PackingKeyBytes    PackingKey = 1
-	// For the two plain layouts, the rows or the columns.
-	PackingKeyPanels PackingKey = 2
-)
-
-// Swizzle: Permutations of the 4-byte words of a row-major tile in shared memory, which has 32 banks.
-type Swizzle int32
-
-const (
-	SwizzleNone Swizzle = 0
-	// i XOR (i / 32). It suits rows of 32 words only, and permutes each range from 0 to a power of two.
-	SwizzleXor Swizzle = 1
-	// Free of conflicts for any row width. It is its own inverse, and permutes each aligned run of 32 words.
-	SwizzleByRow Swizzle = 2
 )
 
 // Policy: How tiles are given to workers.
@@ -656,6 +627,12 @@ const (
 	PlanOptionPolicy PlanOption = 6
 	// A [Reduction]; [ReductionOrdered] by default.
 	PlanOptionReduction PlanOption = 7
+	// 1 adds the result to what Y holds, as for a residual.
+	PlanOptionAddToY PlanOption = 8
+	// For a stack of experts: from 1, the default, to 1024.
+	PlanOptionExpertsPerToken PlanOption = 9
+	// The CPU threads to plan for; 0, the default, means the context's. More than those serve [Plan.ExecuteTasks].
+	PlanOptionThreads PlanOption = 10
 )
 
 // PlanKey: Keys of [Plan.Get].
@@ -683,6 +660,8 @@ const (
 	PlanKeyEstimatedNanoseconds PlanKey = 12
 	// 0 unless it was tuned.
 	PlanKeyMeasuredNanoseconds PlanKey = 13
+	// For [Plan.ExecuteTasks]; 0 on a GPU.
+	PlanKeyPhases PlanKey = 14
 )
 
 // PlanOrigin: How a plan came to be.
@@ -705,6 +684,51 @@ const (
 	PlanTextKeyExplanation PlanTextKey = 1
 	// The whole plan in a few lines, to print, or to store for [LoadPlan].
 	PlanTextKeySaved PlanTextKey = 2
+)
+
+// Activation: The function that [Executor.Gate] applies.
+type Activation int32
+
+const (
+	// x / (1 + exp(-x)).
+	ActivationSilu Activation = 0
+	// x times the normal distribution function of x.
+	ActivationGelu Activation = 1
+	// GELU's approximation by tanh, which GPT-2 and Gemma use.
+	ActivationGeluTanh Activation = 2
+)
+
+// PackingLayout: Orders of a matrix's elements. In a panel, the values of one step along k lie together.
+type PackingLayout int32
+
+const (
+	PackingLayoutRowMajor    PackingLayout = 0
+	PackingLayoutColumnMajor PackingLayout = 1
+	// Panels of `panel` rows; a column is a step along k.
+	PackingLayoutPanelA PackingLayout = 2
+	// Panels of `panel` columns; a row is a step along k.
+	PackingLayoutPanelB PackingLayout = 3
+)
+
+// PackingKey: Keys of [Packing.Get]. Sizes include the padding that fills the last panel.
+type PackingKey int32
+
+const (
+	PackingKeyElements PackingKey = 0
+	PackingKeyBytes    PackingKey = 1
+	// For the two plain layouts, the rows or the columns.
+	PackingKeyPanels PackingKey = 2
+)
+
+// Swizzle: Permutations of the 4-byte words of a row-major tile in shared memory, which has 32 banks.
+type Swizzle int32
+
+const (
+	SwizzleNone Swizzle = 0
+	// i XOR (i / 32). It suits rows of 32 words only, and permutes each range from 0 to a power of two.
+	SwizzleXor Swizzle = 1
+	// Free of conflicts for any row width. It is its own inverse, and permutes each aligned run of 32 words.
+	SwizzleByRow Swizzle = 2
 )
 
 // Q4kSize: Sizes of a Q4_K super-block.
@@ -1066,6 +1090,119 @@ func (executor *Executor) Matmul(m int64, x []float32, y []float32) error {
 	return failure(native.Tw_matmul(executorC, m, Host(x).header(), int64(len(x)), Host(y).header(), int64(len(y))))
 }
 
+// Join: Makes an executor whose Y has the columns of `executor` and then those of `next`, as for Q, K and V. X is
+// prepared once for them all. The two come from one context and have the same k and experts, but may differ in
+// format.
+//
+// It shares their weights, and stays usable after they are destroyed. So do those of the next two calls.
+//
+//   - Fails with [StatusUnsupported]: Either is gated, or they have more than four matrices together.
+func (executor *Executor) Join(next *Executor) (*Executor, error) {
+	var call nativeCall
+	defer call.end()
+	executorC := call.use(executor.resource(), "executor")
+	nextC := call.use(next.resource(), "next")
+	if call.err != nil {
+		return nil, call.err
+	}
+	var out uintptr
+	if err := failure(native.Tw_executor_join(executorC, nextC, &out)); err != nil {
+		return nil, err
+	}
+	return deriveExecutor(out, executor, next), nil
+}
+
+// Gate: Makes an executor for activation(X * transpose(G)) times X * transpose(U), element by element, where
+// `executor` holds G and `up` holds U. The two come from one context and have the same shape, but may differ in
+// format.
+//
+//   - activation: A [Activation].
+//   - Fails with [StatusUnsupported]: Either is joined or gated.
+func (executor *Executor) Gate(up *Executor, activation Activation) (*Executor, error) {
+	var call nativeCall
+	defer call.end()
+	executorC := call.use(executor.resource(), "executor")
+	upC := call.use(up.resource(), "up")
+	if call.err != nil {
+		return nil, call.err
+	}
+	var out uintptr
+	if err := failure(native.Tw_executor_gate(executorC, upC, int32(activation), &out)); err != nil {
+		return nil, err
+	}
+	return deriveExecutor(out, executor, up), nil
+}
+
+// WithBias: Makes an executor that adds a bias to each row of Y. Give matrices their biases before you join or gate
+// them.
+//
+//   - bias: n host floats, or n for each expert in turn. They are copied.
+//   - Fails with [StatusUnsupported]: The executor is joined or gated, or has a bias already.
+func (executor *Executor) WithBias(bias []float32) (*Executor, error) {
+	var call nativeCall
+	defer call.end()
+	executorC := call.use(executor.resource(), "executor")
+	if call.err != nil {
+		return nil, call.err
+	}
+	var out uintptr
+	if err := failure(native.Tw_executor_with_bias(executorC, Host(bias).header(), int64(len(bias)), &out)); err != nil {
+		return nil, err
+	}
+	return deriveExecutor(out, executor), nil
+}
+
+// MatmulExperts: [Executor.Matmul] for a stack of experts. Row t * experts_per_token + i of Y is row t of X times
+// the expert that the id at the same index names. Ids may repeat, and -1 gives a row of zeros. Where each choice
+// has a row of X of its own, as in the down projection, make each a token that has one expert.
+//
+//   - ids: At least m * experts_per_token.
+//   - y: At least n floats for each of those.
+//   - Fails with [StatusInvalidArgument]: An id names no expert.
+func (executor *Executor) MatmulExperts(m int64, expertsPerToken int64, x []float32, ids []int32, y []float32) error {
+	var call nativeCall
+	defer call.end()
+	executorC := call.use(executor.resource(), "executor")
+	if call.err != nil {
+		return call.err
+	}
+	return failure(native.Tw_matmul_experts(executorC, m, expertsPerToken, Host(x).header(), int64(len(x)), Host(ids).header(), int64(len(ids)), Host(y).header(), int64(len(y))))
+}
+
+// Lookup: Gives one row of weights for each id, with the values of [Dequantize], so that a tied embedding table is
+// stored once. -1 gives zeros. The rows of a stack count on from expert to expert. Buffers are the host's, whatever
+// the device.
+//
+//   - y: At least k floats for each id.
+//   - Fails with [StatusInvalidArgument]: An id names no row.
+//   - Fails with [StatusUnsupported]: The executor is joined or gated.
+func (executor *Executor) Lookup(ids []int32, y []float32) error {
+	var call nativeCall
+	defer call.end()
+	executorC := call.use(executor.resource(), "executor")
+	if call.err != nil {
+		return call.err
+	}
+	return failure(native.Tw_lookup(executorC, Host(ids).header(), int64(len(ids)), Host(y).header(), int64(len(y))))
+}
+
+// ExecuteLookup: [Executor.Lookup] on the device's buffers and the caller's stream. It neither allocates nor
+// synchronises, so on a GPU an id that names no row counts as -1.
+//
+//   - yType: A [Type].
+//   - yStride: Elements from one row of Y to the next; 0 means k.
+func (executor *Executor) ExecuteLookup(ids Memory, yType Type, yStride int64, y Memory, stream Stream) error {
+	var call nativeCall
+	defer call.end()
+	executorC := call.use(executor.resource(), "executor")
+	call.read(ids, executor.resource().location(), "ids")
+	call.write(y, executor.resource().location(), "y")
+	if call.err != nil {
+		return call.err
+	}
+	return failure(native.Tw_execute_lookup(executorC, ids.header(), count[int32](ids), int32(yType), yStride, y.header(), count[byte](y), stream.native))
+}
+
 // Geometry: A tile's sides and the alignment of its buffers. Immutable, so any number of threads may share it.
 //
 // The geometry of one tile of C[m,n] = A[m,k] * B[k,n], and the three levels of storage that tiles are sized for.
@@ -1369,6 +1506,38 @@ func (gguf *Gguf) CreateExecutor(tensor int64, matrix int64, context *Context, f
 	return ownExecutor(out, context)
 }
 
+// CreateExperts: Like [Gguf.CreateExecutor], for all the matrices of a tensor as one stack of experts.
+func (gguf *Gguf) CreateExperts(tensor int64, context *Context, flags ExecutorFlag) (*Executor, error) {
+	var call nativeCall
+	defer call.end()
+	ggufC := call.use(gguf.resource(), "gguf")
+	contextC := call.use(context.resource(), "context")
+	if call.err != nil {
+		return nil, call.err
+	}
+	var out uintptr
+	if err := failure(native.Tw_gguf_create_experts(ggufC, tensor, contextC, uint32(flags), &out)); err != nil {
+		return nil, err
+	}
+	return ownExecutor(out, context)
+}
+
+// CreateShard: Like [Gguf.CreateExecutor], for the part of a matrix that [NewShard] would take.
+func (gguf *Gguf) CreateShard(tensor int64, matrix int64, context *Context, flags ExecutorFlag, firstRow int64, rows int64, firstColumn int64, columns int64) (*Executor, error) {
+	var call nativeCall
+	defer call.end()
+	ggufC := call.use(gguf.resource(), "gguf")
+	contextC := call.use(context.resource(), "context")
+	if call.err != nil {
+		return nil, call.err
+	}
+	var out uintptr
+	if err := failure(native.Tw_gguf_create_shard(ggufC, tensor, matrix, contextC, uint32(flags), firstRow, rows, firstColumn, columns, &out)); err != nil {
+		return nil, err
+	}
+	return ownExecutor(out, context)
+}
+
 // EntryFind: The index of the metadata entry with a name, such as "general.architecture".
 //
 //   - Fails with [StatusNotFound]: There is none.
@@ -1482,96 +1651,6 @@ func (gguf *Gguf) EntryData(entry int64, element int64) (Memory, error) {
 		return Memory{}, err
 	}
 	return gguf.resource().view(out, outBytes), nil
-}
-
-// Packing: A matrix's shape and packed layout. Immutable, so any number of threads may share it.
-//
-// Layouts of a tile in memory: packed panels for a CPU's micro-kernel, and swizzles for a GPU's shared memory.
-type Packing struct{ packing *resource }
-
-func (packing *Packing) resource() *resource {
-	if packing == nil {
-		return nil
-	}
-	return packing.packing
-}
-
-// Close releases it. That fails with [ErrInUse] during a call, and with [ErrClosed] a second time.
-func (packing *Packing) Close() error { return packing.resource().close("packing") }
-
-// NewPacking: Describes a packed matrix.
-//
-//   - layout: A [PackingLayout].
-//   - rows, columns: Each at least 0: mc and kc for A, or kc and nc for B.
-//   - panel: mr for A or nr for B, at least 1. The two plain layouts ignore it.
-//   - elementBytes: At least 1. An element may be a whole quantised block.
-//   - Fails with [StatusOverflow]: The packed size does not fit 64 bits.
-func NewPacking(layout PackingLayout, rows int64, columns int64, panel int64, elementBytes int64) (*Packing, error) {
-	var out uintptr
-	if err := failure(native.Tw_packing_create(int32(layout), rows, columns, panel, elementBytes, &out)); err != nil {
-		return nil, err
-	}
-	return &Packing{newResource(out, native.Tw_packing_destroy)}, nil
-}
-
-// Get: Reads the number that a [PackingKey] names.
-func (packing *Packing) Get(key PackingKey) (int64, error) {
-	var call nativeCall
-	defer call.end()
-	packingC := call.use(packing.resource(), "packing")
-	if call.err != nil {
-		return 0, call.err
-	}
-	var out int64
-	if err := failure(native.Tw_packing_get(packingC, int32(key), &out)); err != nil {
-		return 0, err
-	}
-	return out, nil
-}
-
-// Index: Where an element lands, counted in elements.
-func (packing *Packing) Index(row int64, column int64) (int64, error) {
-	var call nativeCall
-	defer call.end()
-	packingC := call.use(packing.resource(), "packing")
-	if call.err != nil {
-		return 0, call.err
-	}
-	var out int64
-	if err := failure(native.Tw_packing_index(packingC, row, column, &out)); err != nil {
-		return 0, err
-	}
-	return out, nil
-}
-
-// Pack: Copies a row-major matrix into the packed layout, and fills the padding with zeros.
-//
-//   - stride: Elements from one row of `matrix` to the next, at least its columns.
-//   - matrix: At any alignment. Its last row need not be padded to the stride.
-//   - packed: At least [PackingKeyBytes], apart from `matrix`.
-func (packing *Packing) Pack(stride int64, matrix Memory, packed Memory) error {
-	var call nativeCall
-	defer call.end()
-	packingC := call.use(packing.resource(), "packing")
-	call.read(matrix, host, "matrix")
-	call.write(packed, host, "packed")
-	if call.err != nil {
-		return call.err
-	}
-	return failure(native.Tw_pack(packingC, stride, matrix.header(), count[byte](matrix), packed.header(), count[byte](packed)))
-}
-
-// Unpack: The inverse of [Packing.Pack]. It leaves the gaps between the rows of `matrix` as they were.
-func (packing *Packing) Unpack(stride int64, packed Memory, matrix Memory) error {
-	var call nativeCall
-	defer call.end()
-	packingC := call.use(packing.resource(), "packing")
-	call.read(packed, host, "packed")
-	call.write(matrix, host, "matrix")
-	if call.err != nil {
-		return call.err
-	}
-	return failure(native.Tw_unpack(packingC, stride, packed.header(), count[byte](packed), matrix.header(), count[byte](matrix)))
 }
 
 // Partitioner: A schedule. Immutable, so any number of threads may share it. Its size does not depend on the
@@ -2235,7 +2314,7 @@ func (plan *Plan) Partitioner() (*Partitioner, error) {
 // has run it.
 //
 //   - x: Activations, row-major, in the plan's input type and aligned to it.
-//   - y: The result, likewise. Its old contents are never read, and gaps between its rows never written.
+//   - y: The result, likewise. Only [PlanOptionAddToY] reads it, and gaps between rows are left.
 //   - workspace: Scratch of [PlanKeyWorkspaceBytes], at any alignment; need not be zeroed.
 //   - stream: The device's default stream, or a native one. The CPU ignores it.
 //   - Fails with [StatusBufferTooSmall]: Nothing was written; the message names the buffer.
@@ -2270,6 +2349,60 @@ func (plan *Plan) ExecuteTraced(executor *Executor, x Memory, y Memory, workspac
 		return call.err
 	}
 	return failure(native.Tw_execute_traced(planC, executorC, x.header(), count[byte](x), y.header(), count[byte](y), workspace.header(), count[byte](workspace), Host(table).header(), int64(len(table))))
+}
+
+// ExecuteExperts: [Plan.Execute] for a stack of experts, with a plan that has [PlanOptionExpertsPerToken]. The ids
+// are laid out as for [Executor.MatmulExperts] and live on the plan's device. A GPU does not wait for them, so
+// there an id that names no expert counts as -1.
+func (plan *Plan) ExecuteExperts(executor *Executor, x Memory, ids Memory, y Memory, workspace Memory, stream Stream) error {
+	var call nativeCall
+	defer call.end()
+	planC := call.use(plan.resource(), "plan")
+	executorC := call.use(executor.resource(), "executor")
+	call.read(x, executor.resource().location(), "x")
+	call.read(ids, executor.resource().location(), "ids")
+	call.write(y, executor.resource().location(), "y")
+	call.write(workspace, executor.resource().location(), "workspace")
+	if call.err != nil {
+		return call.err
+	}
+	return failure(native.Tw_execute_experts(planC, executorC, x.header(), count[byte](x), ids.header(), count[int32](ids), y.header(), count[byte](y), workspace.header(), count[byte](workspace), stream.native))
+}
+
+// Tasks: How many tasks one of a CPU plan's [PlanKeyPhases] has.
+func (plan *Plan) Tasks(phase int64) (int64, error) {
+	var call nativeCall
+	defer call.end()
+	planC := call.use(plan.resource(), "plan")
+	if call.err != nil {
+		return 0, call.err
+	}
+	var out int64
+	if err := failure(native.Tw_plan_tasks(planC, phase, &out)); err != nil {
+		return 0, err
+	}
+	return out, nil
+}
+
+// ExecuteTasks: Runs a part of a CPU plan on the calling thread alone, for callers that have a thread pool of their
+// own. Run every task of a phase once, in any order and on any threads, and finish them all before the next phase.
+// The result has the bits of [Plan.Execute]. Every call for one product takes the same buffers, and none waits for
+// another.
+//
+//   - ids: As for [Plan.ExecuteExperts], and checked in phase 0. Empty unless the executor is a stack.
+//   - firstTask, tasks: A range below [Plan.Tasks]. Neighbouring tasks read neighbouring weights.
+func (plan *Plan) ExecuteTasks(executor *Executor, x Memory, ids []int32, y Memory, workspace Memory, phase int64, firstTask int64, tasks int64) error {
+	var call nativeCall
+	defer call.end()
+	planC := call.use(plan.resource(), "plan")
+	executorC := call.use(executor.resource(), "executor")
+	call.read(x, host, "x")
+	call.write(y, host, "y")
+	call.write(workspace, host, "workspace")
+	if call.err != nil {
+		return call.err
+	}
+	return failure(native.Tw_execute_tasks(planC, executorC, x.header(), count[byte](x), Host(ids).header(), int64(len(ids)), y.header(), count[byte](y), workspace.header(), count[byte](workspace), phase, firstTask, tasks))
 }
 
 // PlanOptions: What a caller asks of a plan. One thread at a time may change them.
@@ -2340,6 +2473,96 @@ func (options *PlanOptions) SetPartitioner(partitioner *Partitioner) error {
 		return call.err
 	}
 	return failure(native.Tw_plan_options_set_partitioner(optionsC, partitionerC))
+}
+
+// Packing: A matrix's shape and packed layout. Immutable, so any number of threads may share it.
+//
+// Layouts of a tile in memory: packed panels for a CPU's micro-kernel, and swizzles for a GPU's shared memory.
+type Packing struct{ packing *resource }
+
+func (packing *Packing) resource() *resource {
+	if packing == nil {
+		return nil
+	}
+	return packing.packing
+}
+
+// Close releases it. That fails with [ErrInUse] during a call, and with [ErrClosed] a second time.
+func (packing *Packing) Close() error { return packing.resource().close("packing") }
+
+// NewPacking: Describes a packed matrix.
+//
+//   - layout: A [PackingLayout].
+//   - rows, columns: Each at least 0: mc and kc for A, or kc and nc for B.
+//   - panel: mr for A or nr for B, at least 1. The two plain layouts ignore it.
+//   - elementBytes: At least 1. An element may be a whole quantised block.
+//   - Fails with [StatusOverflow]: The packed size does not fit 64 bits.
+func NewPacking(layout PackingLayout, rows int64, columns int64, panel int64, elementBytes int64) (*Packing, error) {
+	var out uintptr
+	if err := failure(native.Tw_packing_create(int32(layout), rows, columns, panel, elementBytes, &out)); err != nil {
+		return nil, err
+	}
+	return &Packing{newResource(out, native.Tw_packing_destroy)}, nil
+}
+
+// Get: Reads the number that a [PackingKey] names.
+func (packing *Packing) Get(key PackingKey) (int64, error) {
+	var call nativeCall
+	defer call.end()
+	packingC := call.use(packing.resource(), "packing")
+	if call.err != nil {
+		return 0, call.err
+	}
+	var out int64
+	if err := failure(native.Tw_packing_get(packingC, int32(key), &out)); err != nil {
+		return 0, err
+	}
+	return out, nil
+}
+
+// Index: Where an element lands, counted in elements.
+func (packing *Packing) Index(row int64, column int64) (int64, error) {
+	var call nativeCall
+	defer call.end()
+	packingC := call.use(packing.resource(), "packing")
+	if call.err != nil {
+		return 0, call.err
+	}
+	var out int64
+	if err := failure(native.Tw_packing_index(packingC, row, column, &out)); err != nil {
+		return 0, err
+	}
+	return out, nil
+}
+
+// Pack: Copies a row-major matrix into the packed layout, and fills the padding with zeros.
+//
+//   - stride: Elements from one row of `matrix` to the next, at least its columns.
+//   - matrix: At any alignment. Its last row need not be padded to the stride.
+//   - packed: At least [PackingKeyBytes], apart from `matrix`.
+func (packing *Packing) Pack(stride int64, matrix Memory, packed Memory) error {
+	var call nativeCall
+	defer call.end()
+	packingC := call.use(packing.resource(), "packing")
+	call.read(matrix, host, "matrix")
+	call.write(packed, host, "packed")
+	if call.err != nil {
+		return call.err
+	}
+	return failure(native.Tw_pack(packingC, stride, matrix.header(), count[byte](matrix), packed.header(), count[byte](packed)))
+}
+
+// Unpack: The inverse of [Packing.Pack]. It leaves the gaps between the rows of `matrix` as they were.
+func (packing *Packing) Unpack(stride int64, packed Memory, matrix Memory) error {
+	var call nativeCall
+	defer call.end()
+	packingC := call.use(packing.resource(), "packing")
+	call.read(packed, host, "packed")
+	call.write(matrix, host, "matrix")
+	if call.err != nil {
+		return call.err
+	}
+	return failure(native.Tw_unpack(packingC, stride, packed.header(), count[byte](packed), matrix.header(), count[byte](matrix)))
 }
 
 // Q4kMatvec: The shape of y = W * x, where W is m rows of k Q4_K weights. Immutable, so threads may share it.
@@ -3044,6 +3267,17 @@ func LevelGet(level Level, key LevelKey) (int64, error) {
 	return out, nil
 }
 
+// FastDivision: Reads the number that a [FastDivisionKey] names: how schedules divide without a divide instruction.
+//
+//   - dividend, divisor: Both below 2^31, and the divisor at least 1. Multiplier and shift ignore the dividend.
+func FastDivision(dividend int64, divisor int64, key FastDivisionKey) (int64, error) {
+	var out int64
+	if err := failure(native.Tw_fast_division(dividend, divisor, int32(key), &out)); err != nil {
+		return 0, err
+	}
+	return out, nil
+}
+
 // SwizzleIndex: Where a [Swizzle] puts word `index` of a tile whose rows have `row_words` >= 1 words.
 func SwizzleIndex(swizzle Swizzle, rowWords int64, index int64) (int64, error) {
 	var out int64
@@ -3067,17 +3301,6 @@ func UnswizzleIndex(swizzle Swizzle, rowWords int64, index int64) (int64, error)
 func SwizzleBankConflicts(swizzle Swizzle, rowWords int64, column int64) (int64, error) {
 	var out int64
 	if err := failure(native.Tw_swizzle_bank_conflicts(int32(swizzle), rowWords, column, &out)); err != nil {
-		return 0, err
-	}
-	return out, nil
-}
-
-// FastDivision: Reads the number that a [FastDivisionKey] names: how schedules divide without a divide instruction.
-//
-//   - dividend, divisor: Both below 2^31, and the divisor at least 1. Multiplier and shift ignore the dividend.
-func FastDivision(dividend int64, divisor int64, key FastDivisionKey) (int64, error) {
-	var out int64
-	if err := failure(native.Tw_fast_division(dividend, divisor, int32(key), &out)); err != nil {
 		return 0, err
 	}
 	return out, nil

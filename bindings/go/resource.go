@@ -18,7 +18,7 @@ type resource struct {
 	address uintptr
 	destroy func(uintptr)
 	device  string       // Where an executor or a buffer lives.
-	lender  *resource    // Holds the bytes that an executor borrows.
+	lenders []*resource  // They hold the bytes that an executor borrows.
 	calls   atomic.Int64 // The calls that are using it.
 	owners  atomic.Int64 // One until it is closed, and one for each executor that borrows from it.
 }
@@ -69,10 +69,20 @@ func (r *resource) close(name string) error {
 	return nil
 }
 
+// borrow keeps the lenders' bytes for as long as this resource. The caller is using them, so they are there now.
+func (r *resource) borrow(lenders ...*resource) {
+	for _, lender := range lenders {
+		lender.owners.Add(1)
+	}
+	r.lenders = append(r.lenders, lenders...)
+}
+
 func (r *resource) release() {
-	if r != nil && r.owners.Add(-1) == 0 {
+	if r.owners.Add(-1) == 0 {
 		r.destroy(r.address)
-		r.lender.release()
+		for _, lender := range r.lenders {
+			lender.release()
+		}
 	}
 }
 

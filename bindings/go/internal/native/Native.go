@@ -118,19 +118,19 @@ typedef _gostring_ swig_type_80;
 typedef long long swig_type_81;
 typedef long long swig_type_82;
 typedef _gostring_ swig_type_83;
-typedef _gostring_ swig_type_84;
+typedef long long swig_type_84;
 typedef _gostring_ swig_type_85;
 typedef long long swig_type_86;
-typedef _gostring_ swig_type_87;
+typedef long long swig_type_87;
 typedef long long swig_type_88;
-typedef _gostring_ swig_type_89;
+typedef long long swig_type_89;
 typedef long long swig_type_90;
 typedef long long swig_type_91;
 typedef _gostring_ swig_type_92;
-typedef long long swig_type_93;
-typedef long long swig_type_94;
-typedef _gostring_ swig_type_95;
-typedef long long swig_type_96;
+typedef _gostring_ swig_type_93;
+typedef _gostring_ swig_type_94;
+typedef long long swig_type_95;
+typedef _gostring_ swig_type_96;
 typedef long long swig_type_97;
 typedef _gostring_ swig_type_98;
 typedef long long swig_type_99;
@@ -138,112 +138,112 @@ typedef long long swig_type_100;
 typedef _gostring_ swig_type_101;
 typedef long long swig_type_102;
 typedef long long swig_type_103;
-typedef long long swig_type_104;
+typedef _gostring_ swig_type_104;
 typedef long long swig_type_105;
-typedef _gostring_ swig_type_106;
+typedef long long swig_type_106;
 typedef _gostring_ swig_type_107;
 typedef long long swig_type_108;
 typedef long long swig_type_109;
 typedef _gostring_ swig_type_110;
-typedef long long swig_type_111;
-typedef _gostring_ swig_type_112;
-typedef long long swig_type_113;
+typedef _gostring_ swig_type_111;
+typedef long long swig_type_112;
+typedef _gostring_ swig_type_113;
 typedef _gostring_ swig_type_114;
 typedef long long swig_type_115;
-typedef _gostring_ swig_type_116;
+typedef long long swig_type_116;
 typedef long long swig_type_117;
-typedef _gostring_ swig_type_118;
+typedef long long swig_type_118;
 typedef long long swig_type_119;
-typedef _gostring_ swig_type_120;
-typedef long long swig_type_121;
+typedef long long swig_type_120;
+typedef _gostring_ swig_type_121;
 typedef _gostring_ swig_type_122;
 typedef long long swig_type_123;
-typedef long long swig_type_124;
-typedef _gostring_ swig_type_125;
-typedef long long swig_type_126;
+typedef _gostring_ swig_type_124;
+typedef long long swig_type_125;
+typedef _gostring_ swig_type_126;
 typedef long long swig_type_127;
 typedef _gostring_ swig_type_128;
 typedef long long swig_type_129;
 typedef long long swig_type_130;
 typedef _gostring_ swig_type_131;
-typedef _gostring_ swig_type_132;
+typedef long long swig_type_132;
 typedef long long swig_type_133;
 typedef _gostring_ swig_type_134;
-typedef _gostring_ swig_type_135;
+typedef long long swig_type_135;
 typedef long long swig_type_136;
-typedef long long swig_type_137;
+typedef _gostring_ swig_type_137;
 typedef long long swig_type_138;
-typedef long long swig_type_139;
-typedef long long swig_type_140;
-typedef long long swig_type_141;
-typedef _gostring_ swig_type_142;
+typedef _gostring_ swig_type_139;
+typedef _gostring_ swig_type_140;
+typedef _gostring_ swig_type_141;
+typedef long long swig_type_142;
 typedef _gostring_ swig_type_143;
 typedef long long swig_type_144;
 typedef _gostring_ swig_type_145;
 typedef long long swig_type_146;
 typedef _gostring_ swig_type_147;
 typedef long long swig_type_148;
-typedef _gostring_ swig_type_149;
-typedef long long swig_type_150;
-typedef long long swig_type_151;
+typedef long long swig_type_149;
+typedef _gostring_ swig_type_150;
+typedef _gostring_ swig_type_151;
 typedef _gostring_ swig_type_152;
-typedef long long swig_type_153;
-typedef long long swig_type_154;
+typedef _gostring_ swig_type_153;
+typedef _gostring_ swig_type_154;
 typedef _gostring_ swig_type_155;
-typedef long long swig_type_156;
-typedef long long swig_type_157;
+typedef _gostring_ swig_type_156;
+typedef _gostring_ swig_type_157;
 typedef _gostring_ swig_type_158;
-typedef long long swig_type_159;
-typedef _gostring_ swig_type_160;
+typedef _gostring_ swig_type_159;
+typedef long long swig_type_160;
 typedef _gostring_ swig_type_161;
-typedef _gostring_ swig_type_162;
+typedef long long swig_type_162;
 typedef long long swig_type_163;
-typedef _gostring_ swig_type_164;
-typedef long long swig_type_165;
+typedef long long swig_type_164;
+typedef _gostring_ swig_type_165;
 typedef _gostring_ swig_type_166;
 typedef long long swig_type_167;
 typedef _gostring_ swig_type_168;
 typedef long long swig_type_169;
 typedef long long swig_type_170;
 typedef _gostring_ swig_type_171;
-typedef _gostring_ swig_type_172;
-typedef _gostring_ swig_type_173;
+typedef long long swig_type_172;
+typedef long long swig_type_173;
 typedef _gostring_ swig_type_174;
-typedef _gostring_ swig_type_175;
-typedef _gostring_ swig_type_176;
+typedef long long swig_type_175;
+typedef long long swig_type_176;
 typedef _gostring_ swig_type_177;
 typedef _gostring_ swig_type_178;
-typedef _gostring_ swig_type_179;
+typedef long long swig_type_179;
 typedef _gostring_ swig_type_180;
-typedef long long swig_type_181;
+typedef _gostring_ swig_type_181;
 typedef _gostring_ swig_type_182;
-typedef long long swig_type_183;
-typedef long long swig_type_184;
+typedef _gostring_ swig_type_183;
+typedef _gostring_ swig_type_184;
 typedef long long swig_type_185;
 typedef _gostring_ swig_type_186;
-typedef _gostring_ swig_type_187;
+typedef long long swig_type_187;
 typedef long long swig_type_188;
-typedef _gostring_ swig_type_189;
-typedef long long swig_type_190;
+typedef long long swig_type_189;
+typedef _gostring_ swig_type_190;
 typedef long long swig_type_191;
 typedef _gostring_ swig_type_192;
 typedef long long swig_type_193;
-typedef long long swig_type_194;
+typedef _gostring_ swig_type_194;
 typedef _gostring_ swig_type_195;
-typedef long long swig_type_196;
-typedef long long swig_type_197;
+typedef _gostring_ swig_type_196;
+typedef _gostring_ swig_type_197;
 typedef _gostring_ swig_type_198;
 typedef _gostring_ swig_type_199;
-typedef long long swig_type_200;
-typedef _gostring_ swig_type_201;
+typedef _gostring_ swig_type_200;
+typedef long long swig_type_201;
 typedef _gostring_ swig_type_202;
-typedef _gostring_ swig_type_203;
+typedef long long swig_type_203;
 typedef _gostring_ swig_type_204;
-typedef _gostring_ swig_type_205;
-typedef long long swig_type_206;
+typedef long long swig_type_205;
+typedef _gostring_ swig_type_206;
 typedef _gostring_ swig_type_207;
 typedef long long swig_type_208;
-typedef long long swig_type_209;
+typedef _gostring_ swig_type_209;
 typedef long long swig_type_210;
 typedef _gostring_ swig_type_211;
 typedef long long swig_type_212;
@@ -253,34 +253,34 @@ typedef _gostring_ swig_type_215;
 typedef _gostring_ swig_type_216;
 typedef _gostring_ swig_type_217;
 typedef _gostring_ swig_type_218;
-typedef _gostring_ swig_type_219;
+typedef long long swig_type_219;
 typedef _gostring_ swig_type_220;
-typedef _gostring_ swig_type_221;
+typedef long long swig_type_221;
 typedef long long swig_type_222;
 typedef _gostring_ swig_type_223;
 typedef long long swig_type_224;
-typedef _gostring_ swig_type_225;
+typedef long long swig_type_225;
 typedef long long swig_type_226;
-typedef _gostring_ swig_type_227;
-typedef _gostring_ swig_type_228;
-typedef long long swig_type_229;
-typedef _gostring_ swig_type_230;
+typedef long long swig_type_227;
+typedef long long swig_type_228;
+typedef _gostring_ swig_type_229;
+typedef long long swig_type_230;
 typedef long long swig_type_231;
 typedef _gostring_ swig_type_232;
 typedef long long swig_type_233;
-typedef _gostring_ swig_type_234;
-typedef long long swig_type_235;
-typedef _gostring_ swig_type_236;
+typedef long long swig_type_234;
+typedef _gostring_ swig_type_235;
+typedef long long swig_type_236;
 typedef long long swig_type_237;
-typedef long long swig_type_238;
-typedef _gostring_ swig_type_239;
+typedef _gostring_ swig_type_238;
+typedef long long swig_type_239;
 typedef _gostring_ swig_type_240;
-typedef _gostring_ swig_type_241;
-typedef long long swig_type_242;
-typedef _gostring_ swig_type_243;
-typedef long long swig_type_244;
+typedef long long swig_type_241;
+typedef _gostring_ swig_type_242;
+typedef long long swig_type_243;
+typedef _gostring_ swig_type_244;
 typedef _gostring_ swig_type_245;
-typedef _gostring_ swig_type_246;
+typedef long long swig_type_246;
 typedef _gostring_ swig_type_247;
 typedef long long swig_type_248;
 typedef _gostring_ swig_type_249;
@@ -293,106 +293,178 @@ typedef long long swig_type_255;
 typedef _gostring_ swig_type_256;
 typedef long long swig_type_257;
 typedef _gostring_ swig_type_258;
-typedef long long swig_type_259;
-typedef _gostring_ swig_type_260;
-typedef _gostring_ swig_type_261;
+typedef _gostring_ swig_type_259;
+typedef long long swig_type_260;
+typedef long long swig_type_261;
 typedef _gostring_ swig_type_262;
-typedef _gostring_ swig_type_263;
+typedef long long swig_type_263;
 typedef _gostring_ swig_type_264;
-typedef _gostring_ swig_type_265;
+typedef long long swig_type_265;
 typedef _gostring_ swig_type_266;
 typedef _gostring_ swig_type_267;
-typedef _gostring_ swig_type_268;
+typedef long long swig_type_268;
 typedef _gostring_ swig_type_269;
 typedef long long swig_type_270;
 typedef _gostring_ swig_type_271;
-typedef _gostring_ swig_type_272;
+typedef long long swig_type_272;
 typedef _gostring_ swig_type_273;
 typedef long long swig_type_274;
-typedef _gostring_ swig_type_275;
-typedef _gostring_ swig_type_276;
+typedef long long swig_type_275;
+typedef long long swig_type_276;
 typedef long long swig_type_277;
-typedef long long swig_type_278;
+typedef _gostring_ swig_type_278;
 typedef long long swig_type_279;
 typedef long long swig_type_280;
 typedef long long swig_type_281;
 typedef long long swig_type_282;
-typedef long long swig_type_283;
+typedef _gostring_ swig_type_283;
 typedef _gostring_ swig_type_284;
-typedef _gostring_ swig_type_285;
-typedef _gostring_ swig_type_286;
-typedef long long swig_type_287;
+typedef long long swig_type_285;
+typedef long long swig_type_286;
+typedef _gostring_ swig_type_287;
 typedef long long swig_type_288;
 typedef _gostring_ swig_type_289;
-typedef _gostring_ swig_type_290;
+typedef long long swig_type_290;
 typedef _gostring_ swig_type_291;
-typedef _gostring_ swig_type_292;
+typedef long long swig_type_292;
 typedef _gostring_ swig_type_293;
 typedef long long swig_type_294;
 typedef _gostring_ swig_type_295;
-typedef _gostring_ swig_type_296;
-typedef long long swig_type_297;
-typedef _gostring_ swig_type_298;
-typedef long long swig_type_299;
+typedef long long swig_type_296;
+typedef _gostring_ swig_type_297;
+typedef long long swig_type_298;
+typedef _gostring_ swig_type_299;
 typedef long long swig_type_300;
-typedef _gostring_ swig_type_301;
-typedef long long swig_type_302;
+typedef long long swig_type_301;
+typedef _gostring_ swig_type_302;
 typedef long long swig_type_303;
-typedef _gostring_ swig_type_304;
+typedef long long swig_type_304;
 typedef _gostring_ swig_type_305;
 typedef long long swig_type_306;
-typedef _gostring_ swig_type_307;
-typedef long long swig_type_308;
-typedef _gostring_ swig_type_309;
-typedef _gostring_ swig_type_310;
-typedef long long swig_type_311;
+typedef long long swig_type_307;
+typedef _gostring_ swig_type_308;
+typedef long long swig_type_309;
+typedef long long swig_type_310;
+typedef _gostring_ swig_type_311;
 typedef _gostring_ swig_type_312;
-typedef long long swig_type_313;
-typedef _gostring_ swig_type_314;
+typedef _gostring_ swig_type_313;
+typedef long long swig_type_314;
 typedef _gostring_ swig_type_315;
 typedef long long swig_type_316;
 typedef _gostring_ swig_type_317;
-typedef long long swig_type_318;
+typedef _gostring_ swig_type_318;
 typedef _gostring_ swig_type_319;
 typedef long long swig_type_320;
 typedef _gostring_ swig_type_321;
 typedef long long swig_type_322;
-typedef long long swig_type_323;
+typedef _gostring_ swig_type_323;
 typedef long long swig_type_324;
-typedef long long swig_type_325;
-typedef long long swig_type_326;
+typedef _gostring_ swig_type_325;
+typedef _gostring_ swig_type_326;
 typedef long long swig_type_327;
-typedef long long swig_type_328;
-typedef _gostring_ swig_type_329;
-typedef long long swig_type_330;
+typedef _gostring_ swig_type_328;
+typedef long long swig_type_329;
+typedef _gostring_ swig_type_330;
 typedef long long swig_type_331;
-typedef long long swig_type_332;
-typedef long long swig_type_333;
-typedef long long swig_type_334;
+typedef _gostring_ swig_type_332;
+typedef _gostring_ swig_type_333;
+typedef _gostring_ swig_type_334;
 typedef _gostring_ swig_type_335;
 typedef _gostring_ swig_type_336;
-typedef long long swig_type_337;
+typedef _gostring_ swig_type_337;
 typedef _gostring_ swig_type_338;
-typedef long long swig_type_339;
-typedef long long swig_type_340;
+typedef _gostring_ swig_type_339;
+typedef _gostring_ swig_type_340;
 typedef _gostring_ swig_type_341;
 typedef long long swig_type_342;
-typedef long long swig_type_343;
-typedef long long swig_type_344;
+typedef _gostring_ swig_type_343;
+typedef _gostring_ swig_type_344;
 typedef _gostring_ swig_type_345;
 typedef long long swig_type_346;
-typedef long long swig_type_347;
-typedef long long swig_type_348;
-typedef _gostring_ swig_type_349;
+typedef _gostring_ swig_type_347;
+typedef _gostring_ swig_type_348;
+typedef long long swig_type_349;
 typedef long long swig_type_350;
 typedef long long swig_type_351;
 typedef long long swig_type_352;
 typedef long long swig_type_353;
-typedef _gostring_ swig_type_354;
-typedef _gostring_ swig_type_355;
-typedef long long swig_type_356;
+typedef long long swig_type_354;
+typedef long long swig_type_355;
+typedef _gostring_ swig_type_356;
 typedef _gostring_ swig_type_357;
-typedef long long swig_type_358;
+typedef _gostring_ swig_type_358;
+typedef long long swig_type_359;
+typedef long long swig_type_360;
+typedef _gostring_ swig_type_361;
+typedef _gostring_ swig_type_362;
+typedef _gostring_ swig_type_363;
+typedef _gostring_ swig_type_364;
+typedef _gostring_ swig_type_365;
+typedef long long swig_type_366;
+typedef _gostring_ swig_type_367;
+typedef _gostring_ swig_type_368;
+typedef long long swig_type_369;
+typedef _gostring_ swig_type_370;
+typedef long long swig_type_371;
+typedef long long swig_type_372;
+typedef _gostring_ swig_type_373;
+typedef long long swig_type_374;
+typedef long long swig_type_375;
+typedef _gostring_ swig_type_376;
+typedef _gostring_ swig_type_377;
+typedef long long swig_type_378;
+typedef _gostring_ swig_type_379;
+typedef long long swig_type_380;
+typedef _gostring_ swig_type_381;
+typedef _gostring_ swig_type_382;
+typedef long long swig_type_383;
+typedef _gostring_ swig_type_384;
+typedef long long swig_type_385;
+typedef _gostring_ swig_type_386;
+typedef _gostring_ swig_type_387;
+typedef long long swig_type_388;
+typedef _gostring_ swig_type_389;
+typedef long long swig_type_390;
+typedef _gostring_ swig_type_391;
+typedef long long swig_type_392;
+typedef _gostring_ swig_type_393;
+typedef long long swig_type_394;
+typedef long long swig_type_395;
+typedef long long swig_type_396;
+typedef long long swig_type_397;
+typedef long long swig_type_398;
+typedef long long swig_type_399;
+typedef long long swig_type_400;
+typedef _gostring_ swig_type_401;
+typedef long long swig_type_402;
+typedef long long swig_type_403;
+typedef long long swig_type_404;
+typedef long long swig_type_405;
+typedef long long swig_type_406;
+typedef _gostring_ swig_type_407;
+typedef _gostring_ swig_type_408;
+typedef long long swig_type_409;
+typedef _gostring_ swig_type_410;
+typedef long long swig_type_411;
+typedef long long swig_type_412;
+typedef _gostring_ swig_type_413;
+typedef long long swig_type_414;
+typedef long long swig_type_415;
+typedef long long swig_type_416;
+typedef _gostring_ swig_type_417;
+typedef long long swig_type_418;
+typedef long long swig_type_419;
+typedef long long swig_type_420;
+typedef _gostring_ swig_type_421;
+typedef long long swig_type_422;
+typedef long long swig_type_423;
+typedef long long swig_type_424;
+typedef long long swig_type_425;
+typedef _gostring_ swig_type_426;
+typedef _gostring_ swig_type_427;
+typedef long long swig_type_428;
+typedef _gostring_ swig_type_429;
+typedef long long swig_type_430;
 extern void _wrap_Swig_free_native_ec06efe62d48ee5b(uintptr_t arg1);
 extern uintptr_t _wrap_Swig_malloc_native_ec06efe62d48ee5b(swig_intgo arg1);
 extern swig_type_1 _wrap_text_at_native_ec06efe62d48ee5b(swig_voidp arg1);
@@ -441,118 +513,131 @@ extern swig_type_74 _wrap_tw_gguf_tensor_get_native_ec06efe62d48ee5b(uintptr_t a
 extern swig_type_76 _wrap_tw_gguf_tensor_size_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_77 arg2, int arg3, swig_voidp arg4);
 extern swig_type_78 _wrap_tw_gguf_tensor_data_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_79 arg2, swig_voidp arg3, swig_voidp arg4);
 extern swig_type_80 _wrap_tw_gguf_create_executor_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_81 arg2, swig_type_82 arg3, uintptr_t arg4, int arg5, swig_voidp arg6);
-extern swig_type_83 _wrap_tw_gguf_entry_find_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_84 arg2, swig_voidp arg3);
-extern swig_type_85 _wrap_tw_gguf_entry_name_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_86 arg2, swig_voidp arg3);
-extern swig_type_87 _wrap_tw_gguf_entry_get_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_88 arg2, int arg3, swig_voidp arg4);
-extern swig_type_89 _wrap_tw_gguf_entry_integer_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_90 arg2, swig_type_91 arg3, swig_voidp arg4);
-extern swig_type_92 _wrap_tw_gguf_entry_real_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_93 arg2, swig_type_94 arg3, swig_voidp arg4);
-extern swig_type_95 _wrap_tw_gguf_entry_text_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_96 arg2, swig_type_97 arg3, swig_voidp arg4);
-extern swig_type_98 _wrap_tw_gguf_entry_data_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_99 arg2, swig_type_100 arg3, swig_voidp arg4, swig_voidp arg5);
-extern swig_type_101 _wrap_tw_packing_create_native_ec06efe62d48ee5b(int arg1, swig_type_102 arg2, swig_type_103 arg3, swig_type_104 arg4, swig_type_105 arg5, swig_voidp arg6);
-extern void _wrap_tw_packing_destroy_native_ec06efe62d48ee5b(uintptr_t arg1);
-extern swig_type_106 _wrap_tw_packing_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
-extern swig_type_107 _wrap_tw_packing_index_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_108 arg2, swig_type_109 arg3, swig_voidp arg4);
-extern swig_type_110 _wrap_tw_pack_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_111 arg2, swig_type_112 arg3, swig_type_113 arg4, swig_type_114 arg5, swig_type_115 arg6);
-extern swig_type_116 _wrap_tw_unpack_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_117 arg2, swig_type_118 arg3, swig_type_119 arg4, swig_type_120 arg5, swig_type_121 arg6);
-extern swig_type_122 _wrap_tw_swizzle_index_native_ec06efe62d48ee5b(int arg1, swig_type_123 arg2, swig_type_124 arg3, swig_voidp arg4);
-extern swig_type_125 _wrap_tw_unswizzle_index_native_ec06efe62d48ee5b(int arg1, swig_type_126 arg2, swig_type_127 arg3, swig_voidp arg4);
-extern swig_type_128 _wrap_tw_swizzle_bank_conflicts_native_ec06efe62d48ee5b(int arg1, swig_type_129 arg2, swig_type_130 arg3, swig_voidp arg4);
-extern swig_type_131 _wrap_tw_partitioner_options_create_native_ec06efe62d48ee5b(swig_voidp arg1);
+extern swig_type_83 _wrap_tw_gguf_create_experts_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_84 arg2, uintptr_t arg3, int arg4, swig_voidp arg5);
+extern swig_type_85 _wrap_tw_gguf_create_shard_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_86 arg2, swig_type_87 arg3, uintptr_t arg4, int arg5, swig_type_88 arg6, swig_type_89 arg7, swig_type_90 arg8, swig_type_91 arg9, swig_voidp arg10);
+extern swig_type_92 _wrap_tw_gguf_entry_find_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_93 arg2, swig_voidp arg3);
+extern swig_type_94 _wrap_tw_gguf_entry_name_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_95 arg2, swig_voidp arg3);
+extern swig_type_96 _wrap_tw_gguf_entry_get_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_97 arg2, int arg3, swig_voidp arg4);
+extern swig_type_98 _wrap_tw_gguf_entry_integer_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_99 arg2, swig_type_100 arg3, swig_voidp arg4);
+extern swig_type_101 _wrap_tw_gguf_entry_real_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_102 arg2, swig_type_103 arg3, swig_voidp arg4);
+extern swig_type_104 _wrap_tw_gguf_entry_text_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_105 arg2, swig_type_106 arg3, swig_voidp arg4);
+extern swig_type_107 _wrap_tw_gguf_entry_data_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_108 arg2, swig_type_109 arg3, swig_voidp arg4, swig_voidp arg5);
+extern swig_type_110 _wrap_tw_partitioner_options_create_native_ec06efe62d48ee5b(swig_voidp arg1);
 extern void _wrap_tw_partitioner_options_destroy_native_ec06efe62d48ee5b(uintptr_t arg1);
-extern swig_type_132 _wrap_tw_partitioner_options_set_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_133 arg3);
-extern swig_type_134 _wrap_tw_partitioner_options_set_weight_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, double arg3);
-extern swig_type_135 _wrap_tw_partitioner_create_native_ec06efe62d48ee5b(swig_type_136 arg1, swig_type_137 arg2, swig_type_138 arg3, swig_type_139 arg4, swig_type_140 arg5, swig_type_141 arg6, int arg7, uintptr_t arg8, swig_voidp arg9);
+extern swig_type_111 _wrap_tw_partitioner_options_set_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_112 arg3);
+extern swig_type_113 _wrap_tw_partitioner_options_set_weight_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, double arg3);
+extern swig_type_114 _wrap_tw_partitioner_create_native_ec06efe62d48ee5b(swig_type_115 arg1, swig_type_116 arg2, swig_type_117 arg3, swig_type_118 arg4, swig_type_119 arg5, swig_type_120 arg6, int arg7, uintptr_t arg8, swig_voidp arg9);
 extern void _wrap_tw_partitioner_destroy_native_ec06efe62d48ee5b(uintptr_t arg1);
-extern swig_type_142 _wrap_tw_partitioner_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
-extern swig_type_143 _wrap_tw_partitioner_worker_get_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_144 arg2, int arg3, swig_voidp arg4);
-extern swig_type_145 _wrap_tw_partitioner_tile_get_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_146 arg2, int arg3, swig_voidp arg4);
-extern swig_type_147 _wrap_tw_partitioner_iteration_get_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_148 arg2, int arg3, swig_voidp arg4);
-extern swig_type_149 _wrap_tw_partitioner_tile_at_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_150 arg2, swig_type_151 arg3, swig_voidp arg4);
-extern swig_type_152 _wrap_tw_partitioner_tiles_covered_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_153 arg2, swig_type_154 arg3, swig_voidp arg4);
-extern swig_type_155 _wrap_tw_partitioner_borders_crossed_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_156 arg2, swig_type_157 arg3, swig_voidp arg4);
-extern swig_type_158 _wrap_tw_partitioner_workspace_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_159 arg2, int arg3, swig_voidp arg4);
-extern swig_type_160 _wrap_tw_partitioner_estimate_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
-extern swig_type_161 _wrap_tw_partitioner_export_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_162 arg2, swig_type_163 arg3);
-extern swig_type_164 _wrap_tw_partitioner_export_worker_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_165 arg2, swig_type_166 arg3, swig_type_167 arg4);
-extern swig_type_168 _wrap_tw_fast_division_native_ec06efe62d48ee5b(swig_type_169 arg1, swig_type_170 arg2, int arg3, swig_voidp arg4);
+extern swig_type_121 _wrap_tw_partitioner_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
+extern swig_type_122 _wrap_tw_partitioner_worker_get_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_123 arg2, int arg3, swig_voidp arg4);
+extern swig_type_124 _wrap_tw_partitioner_tile_get_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_125 arg2, int arg3, swig_voidp arg4);
+extern swig_type_126 _wrap_tw_partitioner_iteration_get_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_127 arg2, int arg3, swig_voidp arg4);
+extern swig_type_128 _wrap_tw_partitioner_tile_at_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_129 arg2, swig_type_130 arg3, swig_voidp arg4);
+extern swig_type_131 _wrap_tw_partitioner_tiles_covered_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_132 arg2, swig_type_133 arg3, swig_voidp arg4);
+extern swig_type_134 _wrap_tw_partitioner_borders_crossed_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_135 arg2, swig_type_136 arg3, swig_voidp arg4);
+extern swig_type_137 _wrap_tw_partitioner_workspace_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_138 arg2, int arg3, swig_voidp arg4);
+extern swig_type_139 _wrap_tw_partitioner_estimate_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
+extern swig_type_140 _wrap_tw_partitioner_export_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_141 arg2, swig_type_142 arg3);
+extern swig_type_143 _wrap_tw_partitioner_export_worker_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_144 arg2, swig_type_145 arg3, swig_type_146 arg4);
+extern swig_type_147 _wrap_tw_fast_division_native_ec06efe62d48ee5b(swig_type_148 arg1, swig_type_149 arg2, int arg3, swig_voidp arg4);
 extern int _wrap_tw_tiling_preset_count_native_ec06efe62d48ee5b(void);
-extern swig_type_171 _wrap_tw_tiling_preset_name_native_ec06efe62d48ee5b(int arg1, swig_voidp arg2);
-extern swig_type_172 _wrap_tw_tiling_create_preset_native_ec06efe62d48ee5b(swig_type_173 arg1, swig_voidp arg2);
-extern swig_type_174 _wrap_tw_tiling_create_native_ec06efe62d48ee5b(swig_type_175 arg1, int arg2, int arg3, int arg4, uintptr_t arg5, uintptr_t arg6, uintptr_t arg7, swig_voidp arg8);
+extern swig_type_150 _wrap_tw_tiling_preset_name_native_ec06efe62d48ee5b(int arg1, swig_voidp arg2);
+extern swig_type_151 _wrap_tw_tiling_create_preset_native_ec06efe62d48ee5b(swig_type_152 arg1, swig_voidp arg2);
+extern swig_type_153 _wrap_tw_tiling_create_native_ec06efe62d48ee5b(swig_type_154 arg1, int arg2, int arg3, int arg4, uintptr_t arg5, uintptr_t arg6, uintptr_t arg7, swig_voidp arg8);
 extern void _wrap_tw_tiling_destroy_native_ec06efe62d48ee5b(uintptr_t arg1);
-extern swig_type_176 _wrap_tw_tiling_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
-extern swig_type_177 _wrap_tw_tiling_name_native_ec06efe62d48ee5b(uintptr_t arg1, swig_voidp arg2);
-extern swig_type_178 _wrap_tw_tiling_geometry_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
-extern swig_type_179 _wrap_tw_tiling_validate_native_ec06efe62d48ee5b(uintptr_t arg1);
-extern swig_type_180 _wrap_tw_tiling_check_cache_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_181 arg3);
-extern swig_type_182 _wrap_tw_tile_index_create_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_183 arg2, swig_type_184 arg3, swig_type_185 arg4, swig_voidp arg5);
+extern swig_type_155 _wrap_tw_tiling_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
+extern swig_type_156 _wrap_tw_tiling_name_native_ec06efe62d48ee5b(uintptr_t arg1, swig_voidp arg2);
+extern swig_type_157 _wrap_tw_tiling_geometry_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
+extern swig_type_158 _wrap_tw_tiling_validate_native_ec06efe62d48ee5b(uintptr_t arg1);
+extern swig_type_159 _wrap_tw_tiling_check_cache_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_160 arg3);
+extern swig_type_161 _wrap_tw_tile_index_create_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_162 arg2, swig_type_163 arg3, swig_type_164 arg4, swig_voidp arg5);
 extern void _wrap_tw_tile_index_destroy_native_ec06efe62d48ee5b(uintptr_t arg1);
-extern swig_type_186 _wrap_tw_tile_index_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
-extern swig_type_187 _wrap_tw_tile_index_region_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_188 arg3, int arg4, swig_voidp arg5);
-extern swig_type_189 _wrap_tw_tile_index_c_offset_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_190 arg2, swig_type_191 arg3, swig_voidp arg4);
-extern swig_type_192 _wrap_tw_tile_index_a_offset_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_193 arg2, swig_type_194 arg3, swig_voidp arg4);
-extern swig_type_195 _wrap_tw_tile_index_b_offset_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_196 arg2, swig_type_197 arg3, swig_voidp arg4);
-extern swig_type_198 _wrap_tw_plan_options_create_native_ec06efe62d48ee5b(swig_voidp arg1);
+extern swig_type_165 _wrap_tw_tile_index_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
+extern swig_type_166 _wrap_tw_tile_index_region_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_167 arg3, int arg4, swig_voidp arg5);
+extern swig_type_168 _wrap_tw_tile_index_c_offset_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_169 arg2, swig_type_170 arg3, swig_voidp arg4);
+extern swig_type_171 _wrap_tw_tile_index_a_offset_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_172 arg2, swig_type_173 arg3, swig_voidp arg4);
+extern swig_type_174 _wrap_tw_tile_index_b_offset_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_175 arg2, swig_type_176 arg3, swig_voidp arg4);
+extern swig_type_177 _wrap_tw_plan_options_create_native_ec06efe62d48ee5b(swig_voidp arg1);
 extern void _wrap_tw_plan_options_destroy_native_ec06efe62d48ee5b(uintptr_t arg1);
-extern swig_type_199 _wrap_tw_plan_options_set_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_200 arg3);
-extern swig_type_201 _wrap_tw_plan_options_set_kernel_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_202 arg2);
-extern swig_type_203 _wrap_tw_plan_options_set_tiling_native_ec06efe62d48ee5b(uintptr_t arg1, uintptr_t arg2);
-extern swig_type_204 _wrap_tw_plan_options_set_partitioner_native_ec06efe62d48ee5b(uintptr_t arg1, uintptr_t arg2);
-extern swig_type_205 _wrap_tw_plan_create_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_206 arg2, uintptr_t arg3, swig_voidp arg4);
-extern swig_type_207 _wrap_tw_plan_create_for_shape_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_208 arg3, swig_type_209 arg4, int arg5, swig_type_210 arg6, uintptr_t arg7, swig_voidp arg8);
-extern swig_type_211 _wrap_tw_plan_tune_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_212 arg2, uintptr_t arg3, swig_voidp arg4);
-extern swig_type_213 _wrap_tw_plan_load_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_214 arg2, uintptr_t arg3, swig_type_215 arg4, swig_voidp arg5);
+extern swig_type_178 _wrap_tw_plan_options_set_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_179 arg3);
+extern swig_type_180 _wrap_tw_plan_options_set_kernel_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_181 arg2);
+extern swig_type_182 _wrap_tw_plan_options_set_tiling_native_ec06efe62d48ee5b(uintptr_t arg1, uintptr_t arg2);
+extern swig_type_183 _wrap_tw_plan_options_set_partitioner_native_ec06efe62d48ee5b(uintptr_t arg1, uintptr_t arg2);
+extern swig_type_184 _wrap_tw_plan_create_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_185 arg2, uintptr_t arg3, swig_voidp arg4);
+extern swig_type_186 _wrap_tw_plan_create_for_shape_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_187 arg3, swig_type_188 arg4, int arg5, swig_type_189 arg6, uintptr_t arg7, swig_voidp arg8);
+extern swig_type_190 _wrap_tw_plan_tune_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_191 arg2, uintptr_t arg3, swig_voidp arg4);
+extern swig_type_192 _wrap_tw_plan_load_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_193 arg2, uintptr_t arg3, swig_type_194 arg4, swig_voidp arg5);
 extern void _wrap_tw_plan_destroy_native_ec06efe62d48ee5b(uintptr_t arg1);
-extern swig_type_216 _wrap_tw_plan_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
-extern swig_type_217 _wrap_tw_plan_text_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
-extern swig_type_218 _wrap_tw_plan_tiling_native_ec06efe62d48ee5b(uintptr_t arg1, swig_voidp arg2);
-extern swig_type_219 _wrap_tw_plan_partitioner_native_ec06efe62d48ee5b(uintptr_t arg1, swig_voidp arg2);
-extern swig_type_220 _wrap_tw_execute_native_ec06efe62d48ee5b(uintptr_t arg1, uintptr_t arg2, swig_type_221 arg3, swig_type_222 arg4, swig_type_223 arg5, swig_type_224 arg6, swig_type_225 arg7, swig_type_226 arg8, uintptr_t arg9);
-extern swig_type_227 _wrap_tw_execute_traced_native_ec06efe62d48ee5b(uintptr_t arg1, uintptr_t arg2, swig_type_228 arg3, swig_type_229 arg4, swig_type_230 arg5, swig_type_231 arg6, swig_type_232 arg7, swig_type_233 arg8, swig_type_234 arg9, swig_type_235 arg10);
-extern swig_type_236 _wrap_tw_q4k_matvec_create_native_ec06efe62d48ee5b(swig_type_237 arg1, swig_type_238 arg2, swig_voidp arg3);
+extern swig_type_195 _wrap_tw_plan_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
+extern swig_type_196 _wrap_tw_plan_text_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
+extern swig_type_197 _wrap_tw_plan_tiling_native_ec06efe62d48ee5b(uintptr_t arg1, swig_voidp arg2);
+extern swig_type_198 _wrap_tw_plan_partitioner_native_ec06efe62d48ee5b(uintptr_t arg1, swig_voidp arg2);
+extern swig_type_199 _wrap_tw_execute_native_ec06efe62d48ee5b(uintptr_t arg1, uintptr_t arg2, swig_type_200 arg3, swig_type_201 arg4, swig_type_202 arg5, swig_type_203 arg6, swig_type_204 arg7, swig_type_205 arg8, uintptr_t arg9);
+extern swig_type_206 _wrap_tw_execute_traced_native_ec06efe62d48ee5b(uintptr_t arg1, uintptr_t arg2, swig_type_207 arg3, swig_type_208 arg4, swig_type_209 arg5, swig_type_210 arg6, swig_type_211 arg7, swig_type_212 arg8, swig_type_213 arg9, swig_type_214 arg10);
+extern swig_type_215 _wrap_tw_executor_join_native_ec06efe62d48ee5b(uintptr_t arg1, uintptr_t arg2, swig_voidp arg3);
+extern swig_type_216 _wrap_tw_executor_gate_native_ec06efe62d48ee5b(uintptr_t arg1, uintptr_t arg2, int arg3, swig_voidp arg4);
+extern swig_type_217 _wrap_tw_executor_with_bias_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_218 arg2, swig_type_219 arg3, swig_voidp arg4);
+extern swig_type_220 _wrap_tw_executor_create_shard_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_221 arg3, swig_type_222 arg4, swig_type_223 arg5, swig_type_224 arg6, int arg7, swig_type_225 arg8, swig_type_226 arg9, swig_type_227 arg10, swig_type_228 arg11, swig_voidp arg12);
+extern swig_type_229 _wrap_tw_executor_create_experts_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_230 arg3, swig_type_231 arg4, swig_type_232 arg5, swig_type_233 arg6, int arg7, swig_type_234 arg8, swig_voidp arg9);
+extern swig_type_235 _wrap_tw_matmul_experts_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_236 arg2, swig_type_237 arg3, swig_type_238 arg4, swig_type_239 arg5, swig_type_240 arg6, swig_type_241 arg7, swig_type_242 arg8, swig_type_243 arg9);
+extern swig_type_244 _wrap_tw_execute_experts_native_ec06efe62d48ee5b(uintptr_t arg1, uintptr_t arg2, swig_type_245 arg3, swig_type_246 arg4, swig_type_247 arg5, swig_type_248 arg6, swig_type_249 arg7, swig_type_250 arg8, swig_type_251 arg9, swig_type_252 arg10, uintptr_t arg11);
+extern swig_type_253 _wrap_tw_lookup_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_254 arg2, swig_type_255 arg3, swig_type_256 arg4, swig_type_257 arg5);
+extern swig_type_258 _wrap_tw_execute_lookup_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_259 arg2, swig_type_260 arg3, int arg4, swig_type_261 arg5, swig_type_262 arg6, swig_type_263 arg7, uintptr_t arg8);
+extern swig_type_264 _wrap_tw_plan_tasks_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_265 arg2, swig_voidp arg3);
+extern swig_type_266 _wrap_tw_execute_tasks_native_ec06efe62d48ee5b(uintptr_t arg1, uintptr_t arg2, swig_type_267 arg3, swig_type_268 arg4, swig_type_269 arg5, swig_type_270 arg6, swig_type_271 arg7, swig_type_272 arg8, swig_type_273 arg9, swig_type_274 arg10, swig_type_275 arg11, swig_type_276 arg12, swig_type_277 arg13);
+extern swig_type_278 _wrap_tw_packing_create_native_ec06efe62d48ee5b(int arg1, swig_type_279 arg2, swig_type_280 arg3, swig_type_281 arg4, swig_type_282 arg5, swig_voidp arg6);
+extern void _wrap_tw_packing_destroy_native_ec06efe62d48ee5b(uintptr_t arg1);
+extern swig_type_283 _wrap_tw_packing_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
+extern swig_type_284 _wrap_tw_packing_index_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_285 arg2, swig_type_286 arg3, swig_voidp arg4);
+extern swig_type_287 _wrap_tw_pack_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_288 arg2, swig_type_289 arg3, swig_type_290 arg4, swig_type_291 arg5, swig_type_292 arg6);
+extern swig_type_293 _wrap_tw_unpack_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_294 arg2, swig_type_295 arg3, swig_type_296 arg4, swig_type_297 arg5, swig_type_298 arg6);
+extern swig_type_299 _wrap_tw_swizzle_index_native_ec06efe62d48ee5b(int arg1, swig_type_300 arg2, swig_type_301 arg3, swig_voidp arg4);
+extern swig_type_302 _wrap_tw_unswizzle_index_native_ec06efe62d48ee5b(int arg1, swig_type_303 arg2, swig_type_304 arg3, swig_voidp arg4);
+extern swig_type_305 _wrap_tw_swizzle_bank_conflicts_native_ec06efe62d48ee5b(int arg1, swig_type_306 arg2, swig_type_307 arg3, swig_voidp arg4);
+extern swig_type_308 _wrap_tw_q4k_matvec_create_native_ec06efe62d48ee5b(swig_type_309 arg1, swig_type_310 arg2, swig_voidp arg3);
 extern void _wrap_tw_q4k_matvec_destroy_native_ec06efe62d48ee5b(uintptr_t arg1);
-extern swig_type_239 _wrap_tw_q4k_matvec_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
-extern swig_type_240 _wrap_tw_q4k_matvec_intensity_native_ec06efe62d48ee5b(uintptr_t arg1, swig_voidp arg2);
-extern swig_type_241 _wrap_tw_q4k_matvec_row_offset_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_242 arg2, swig_voidp arg3);
-extern swig_type_243 _wrap_tw_q4k_matvec_parallel_rows_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_244 arg2, swig_voidp arg3);
-extern swig_type_245 _wrap_tw_q4k_matvec_tiling_native_ec06efe62d48ee5b(uintptr_t arg1, swig_voidp arg2);
-extern swig_type_246 _wrap_tw_q4k_matvec_reference_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_247 arg2, swig_type_248 arg3, swig_type_249 arg4, swig_type_250 arg5, swig_type_251 arg6, swig_type_252 arg7);
-extern swig_type_253 _wrap_tw_q4k_unpack_scales_native_ec06efe62d48ee5b(swig_type_254 arg1, swig_type_255 arg2, swig_type_256 arg3, swig_type_257 arg4, swig_type_258 arg5, swig_type_259 arg6);
-extern swig_type_260 _wrap_tw_half_to_float_native_ec06efe62d48ee5b(int arg1, swig_voidp arg2);
-extern swig_type_261 _wrap_tw_float_to_half_native_ec06efe62d48ee5b(float arg1, swig_voidp arg2);
-extern swig_type_262 _wrap_tw_element_name_native_ec06efe62d48ee5b(int arg1, swig_voidp arg2);
-extern swig_type_263 _wrap_tw_element_find_native_ec06efe62d48ee5b(swig_type_264 arg1, swig_voidp arg2);
+extern swig_type_311 _wrap_tw_q4k_matvec_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
+extern swig_type_312 _wrap_tw_q4k_matvec_intensity_native_ec06efe62d48ee5b(uintptr_t arg1, swig_voidp arg2);
+extern swig_type_313 _wrap_tw_q4k_matvec_row_offset_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_314 arg2, swig_voidp arg3);
+extern swig_type_315 _wrap_tw_q4k_matvec_parallel_rows_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_316 arg2, swig_voidp arg3);
+extern swig_type_317 _wrap_tw_q4k_matvec_tiling_native_ec06efe62d48ee5b(uintptr_t arg1, swig_voidp arg2);
+extern swig_type_318 _wrap_tw_q4k_matvec_reference_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_319 arg2, swig_type_320 arg3, swig_type_321 arg4, swig_type_322 arg5, swig_type_323 arg6, swig_type_324 arg7);
+extern swig_type_325 _wrap_tw_q4k_unpack_scales_native_ec06efe62d48ee5b(swig_type_326 arg1, swig_type_327 arg2, swig_type_328 arg3, swig_type_329 arg4, swig_type_330 arg5, swig_type_331 arg6);
+extern swig_type_332 _wrap_tw_half_to_float_native_ec06efe62d48ee5b(int arg1, swig_voidp arg2);
+extern swig_type_333 _wrap_tw_float_to_half_native_ec06efe62d48ee5b(float arg1, swig_voidp arg2);
+extern swig_type_334 _wrap_tw_element_name_native_ec06efe62d48ee5b(int arg1, swig_voidp arg2);
+extern swig_type_335 _wrap_tw_element_find_native_ec06efe62d48ee5b(swig_type_336 arg1, swig_voidp arg2);
 extern int _wrap_tw_architecture_count_native_ec06efe62d48ee5b(void);
-extern swig_type_265 _wrap_tw_architecture_name_native_ec06efe62d48ee5b(int arg1, swig_voidp arg2);
-extern swig_type_266 _wrap_tw_tensor_core_count_native_ec06efe62d48ee5b(swig_type_267 arg1, int arg2, swig_voidp arg3);
-extern swig_type_268 _wrap_tw_tensor_core_at_native_ec06efe62d48ee5b(swig_type_269 arg1, int arg2, swig_type_270 arg3, swig_voidp arg4);
-extern swig_type_271 _wrap_tw_tensor_core_select_native_ec06efe62d48ee5b(swig_type_272 arg1, int arg2, int arg3, int arg4, swig_voidp arg5);
-extern swig_type_273 _wrap_tw_tensor_core_create_wgmma_native_ec06efe62d48ee5b(swig_type_274 arg1, int arg2, int arg3, swig_voidp arg4);
-extern swig_type_275 _wrap_tw_tensor_core_create_native_ec06efe62d48ee5b(swig_type_276 arg1, swig_type_277 arg2, swig_type_278 arg3, swig_type_279 arg4, swig_type_280 arg5, swig_type_281 arg6, swig_type_282 arg7, swig_type_283 arg8, int arg9, int arg10, swig_type_284 arg11, swig_type_285 arg12, swig_type_286 arg13, int arg14, swig_type_287 arg15, swig_type_288 arg16, swig_voidp arg17);
+extern swig_type_337 _wrap_tw_architecture_name_native_ec06efe62d48ee5b(int arg1, swig_voidp arg2);
+extern swig_type_338 _wrap_tw_tensor_core_count_native_ec06efe62d48ee5b(swig_type_339 arg1, int arg2, swig_voidp arg3);
+extern swig_type_340 _wrap_tw_tensor_core_at_native_ec06efe62d48ee5b(swig_type_341 arg1, int arg2, swig_type_342 arg3, swig_voidp arg4);
+extern swig_type_343 _wrap_tw_tensor_core_select_native_ec06efe62d48ee5b(swig_type_344 arg1, int arg2, int arg3, int arg4, swig_voidp arg5);
+extern swig_type_345 _wrap_tw_tensor_core_create_wgmma_native_ec06efe62d48ee5b(swig_type_346 arg1, int arg2, int arg3, swig_voidp arg4);
+extern swig_type_347 _wrap_tw_tensor_core_create_native_ec06efe62d48ee5b(swig_type_348 arg1, swig_type_349 arg2, swig_type_350 arg3, swig_type_351 arg4, swig_type_352 arg5, swig_type_353 arg6, swig_type_354 arg7, swig_type_355 arg8, int arg9, int arg10, swig_type_356 arg11, swig_type_357 arg12, swig_type_358 arg13, int arg14, swig_type_359 arg15, swig_type_360 arg16, swig_voidp arg17);
 extern void _wrap_tw_tensor_core_destroy_native_ec06efe62d48ee5b(uintptr_t arg1);
-extern swig_type_289 _wrap_tw_tensor_core_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
-extern swig_type_290 _wrap_tw_tensor_core_text_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
-extern swig_type_291 _wrap_tw_fragment_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, int arg3, swig_voidp arg4);
-extern swig_type_292 _wrap_tw_fragment_permutation_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_293 arg3, swig_type_294 arg4);
-extern swig_type_295 _wrap_tw_fragment_upcast_axes_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_296 arg3, swig_type_297 arg4);
-extern swig_type_298 _wrap_tw_fragment_row_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_299 arg3, swig_type_300 arg4, swig_voidp arg5);
-extern swig_type_301 _wrap_tw_fragment_column_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_302 arg3, swig_type_303 arg4, swig_voidp arg5);
-extern swig_type_304 _wrap_tw_fragment_scatter_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_305 arg3, swig_type_306 arg4, swig_type_307 arg5, swig_type_308 arg6);
-extern swig_type_309 _wrap_tw_fragment_gather_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_310 arg3, swig_type_311 arg4, swig_type_312 arg5, swig_type_313 arg6);
-extern swig_type_314 _wrap_tw_tensor_core_execute_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_315 arg2, swig_type_316 arg3, swig_type_317 arg4, swig_type_318 arg5, swig_type_319 arg6, swig_type_320 arg7);
-extern swig_type_321 _wrap_tw_scale_distribution_create_native_ec06efe62d48ee5b(swig_type_322 arg1, swig_type_323 arg2, swig_type_324 arg3, swig_type_325 arg4, swig_type_326 arg5, swig_type_327 arg6, swig_type_328 arg7, swig_voidp arg8);
-extern swig_type_329 _wrap_tw_scale_distribution_create_for_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_330 arg3, swig_type_331 arg4, swig_type_332 arg5, swig_type_333 arg6, swig_type_334 arg7, swig_voidp arg8);
+extern swig_type_361 _wrap_tw_tensor_core_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
+extern swig_type_362 _wrap_tw_tensor_core_text_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
+extern swig_type_363 _wrap_tw_fragment_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, int arg3, swig_voidp arg4);
+extern swig_type_364 _wrap_tw_fragment_permutation_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_365 arg3, swig_type_366 arg4);
+extern swig_type_367 _wrap_tw_fragment_upcast_axes_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_368 arg3, swig_type_369 arg4);
+extern swig_type_370 _wrap_tw_fragment_row_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_371 arg3, swig_type_372 arg4, swig_voidp arg5);
+extern swig_type_373 _wrap_tw_fragment_column_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_374 arg3, swig_type_375 arg4, swig_voidp arg5);
+extern swig_type_376 _wrap_tw_fragment_scatter_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_377 arg3, swig_type_378 arg4, swig_type_379 arg5, swig_type_380 arg6);
+extern swig_type_381 _wrap_tw_fragment_gather_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_382 arg3, swig_type_383 arg4, swig_type_384 arg5, swig_type_385 arg6);
+extern swig_type_386 _wrap_tw_tensor_core_execute_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_387 arg2, swig_type_388 arg3, swig_type_389 arg4, swig_type_390 arg5, swig_type_391 arg6, swig_type_392 arg7);
+extern swig_type_393 _wrap_tw_scale_distribution_create_native_ec06efe62d48ee5b(swig_type_394 arg1, swig_type_395 arg2, swig_type_396 arg3, swig_type_397 arg4, swig_type_398 arg5, swig_type_399 arg6, swig_type_400 arg7, swig_voidp arg8);
+extern swig_type_401 _wrap_tw_scale_distribution_create_for_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_402 arg3, swig_type_403 arg4, swig_type_404 arg5, swig_type_405 arg6, swig_type_406 arg7, swig_voidp arg8);
 extern void _wrap_tw_scale_distribution_destroy_native_ec06efe62d48ee5b(uintptr_t arg1);
-extern swig_type_335 _wrap_tw_scale_distribution_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
-extern swig_type_336 _wrap_tw_scale_distribution_row_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_337 arg2, swig_voidp arg3);
-extern swig_type_338 _wrap_tw_scale_distribution_column_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_339 arg2, swig_type_340 arg3, swig_voidp arg4);
-extern swig_type_341 _wrap_tw_scale_distribution_slot_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_342 arg2, swig_type_343 arg3, swig_type_344 arg4, swig_voidp arg5);
-extern swig_type_345 _wrap_tw_scale_distribution_output_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_346 arg2, swig_type_347 arg3, swig_type_348 arg4, swig_voidp arg5);
-extern swig_type_349 _wrap_tw_workgroup_create_native_ec06efe62d48ee5b(swig_type_350 arg1, swig_type_351 arg2, swig_type_352 arg3, swig_type_353 arg4, swig_voidp arg5);
+extern swig_type_407 _wrap_tw_scale_distribution_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
+extern swig_type_408 _wrap_tw_scale_distribution_row_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_409 arg2, swig_voidp arg3);
+extern swig_type_410 _wrap_tw_scale_distribution_column_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_411 arg2, swig_type_412 arg3, swig_voidp arg4);
+extern swig_type_413 _wrap_tw_scale_distribution_slot_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_414 arg2, swig_type_415 arg3, swig_type_416 arg4, swig_voidp arg5);
+extern swig_type_417 _wrap_tw_scale_distribution_output_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_418 arg2, swig_type_419 arg3, swig_type_420 arg4, swig_voidp arg5);
+extern swig_type_421 _wrap_tw_workgroup_create_native_ec06efe62d48ee5b(swig_type_422 arg1, swig_type_423 arg2, swig_type_424 arg3, swig_type_425 arg4, swig_voidp arg5);
 extern void _wrap_tw_workgroup_destroy_native_ec06efe62d48ee5b(uintptr_t arg1);
-extern swig_type_354 _wrap_tw_workgroup_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
-extern swig_type_355 _wrap_tw_workgroup_region_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_356 arg2, int arg3, swig_voidp arg4);
-extern swig_type_357 _wrap_tw_workgroup_validate_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_358 arg2);
+extern swig_type_426 _wrap_tw_workgroup_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
+extern swig_type_427 _wrap_tw_workgroup_region_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_428 arg2, int arg3, swig_voidp arg4);
+extern swig_type_429 _wrap_tw_workgroup_validate_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_430 arg2);
 #undef intgo
 */
 import "C"
@@ -1309,12 +1394,53 @@ func Tw_gguf_create_executor(arg1 uintptr, arg2 int64, arg3 int64, arg4 uintptr,
 	return swig_r_1
 }
 
+func Tw_gguf_create_experts(arg1 uintptr, arg2 int64, arg3 uintptr, arg4 uint32, arg5 *uintptr) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r_p := C._wrap_tw_gguf_create_experts_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_84(_swig_i_1), C.uintptr_t(_swig_i_2), C.int(_swig_i_3), C.swig_voidp(_swig_i_4))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
+func Tw_gguf_create_shard(arg1 uintptr, arg2 int64, arg3 int64, arg4 uintptr, arg5 uint32, arg6 int64, arg7 int64, arg8 int64, arg9 int64, arg10 *uintptr) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	_swig_i_6 := arg7
+	_swig_i_7 := arg8
+	_swig_i_8 := arg9
+	_swig_i_9 := arg10
+	swig_r_p := C._wrap_tw_gguf_create_shard_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_86(_swig_i_1), C.swig_type_87(_swig_i_2), C.uintptr_t(_swig_i_3), C.int(_swig_i_4), C.swig_type_88(_swig_i_5), C.swig_type_89(_swig_i_6), C.swig_type_90(_swig_i_7), C.swig_type_91(_swig_i_8), C.swig_voidp(_swig_i_9))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
 func Tw_gguf_entry_find(arg1 uintptr, arg2 string, arg3 *int64) (_swig_ret string) {
 	var swig_r string
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
-	swig_r_p := C._wrap_tw_gguf_entry_find_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), *(*C.swig_type_84)(unsafe.Pointer(&_swig_i_1)), C.swig_voidp(_swig_i_2))
+	swig_r_p := C._wrap_tw_gguf_entry_find_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), *(*C.swig_type_93)(unsafe.Pointer(&_swig_i_1)), C.swig_voidp(_swig_i_2))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg2
@@ -1333,7 +1459,7 @@ func Tw_gguf_entry_name(arg1 uintptr, arg2 int64, arg3 **byte) (_swig_ret string
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
-	swig_r_p := C._wrap_tw_gguf_entry_name_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_86(_swig_i_1), C.swig_voidp(_swig_i_2))
+	swig_r_p := C._wrap_tw_gguf_entry_name_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_95(_swig_i_1), C.swig_voidp(_swig_i_2))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -1350,7 +1476,7 @@ func Tw_gguf_entry_get(arg1 uintptr, arg2 int64, arg3 int32, arg4 *int64) (_swig
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_gguf_entry_get_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_88(_swig_i_1), C.int(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_gguf_entry_get_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_97(_swig_i_1), C.int(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -1367,7 +1493,7 @@ func Tw_gguf_entry_integer(arg1 uintptr, arg2 int64, arg3 int64, arg4 *int64) (_
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_gguf_entry_integer_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_90(_swig_i_1), C.swig_type_91(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_gguf_entry_integer_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_99(_swig_i_1), C.swig_type_100(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -1384,7 +1510,7 @@ func Tw_gguf_entry_real(arg1 uintptr, arg2 int64, arg3 int64, arg4 *float64) (_s
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_gguf_entry_real_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_93(_swig_i_1), C.swig_type_94(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_gguf_entry_real_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_102(_swig_i_1), C.swig_type_103(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -1401,7 +1527,7 @@ func Tw_gguf_entry_text(arg1 uintptr, arg2 int64, arg3 int64, arg4 **byte) (_swi
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_gguf_entry_text_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_96(_swig_i_1), C.swig_type_97(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_gguf_entry_text_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_105(_swig_i_1), C.swig_type_106(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -1419,165 +1545,7 @@ func Tw_gguf_entry_data(arg1 uintptr, arg2 int64, arg3 int64, arg4 **byte, arg5 
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
-	swig_r_p := C._wrap_tw_gguf_entry_data_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_99(_swig_i_1), C.swig_type_100(_swig_i_2), C.swig_voidp(_swig_i_3), C.swig_voidp(_swig_i_4))
-	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
-	var swig_r_1 string
-
-	if swig_r != "" {
-		swig_r_1 = takeReport(swig_r)
-	}
-
-	return swig_r_1
-}
-
-func Tw_packing_create(arg1 int32, arg2 int64, arg3 int64, arg4 int64, arg5 int64, arg6 *uintptr) (_swig_ret string) {
-	var swig_r string
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	_swig_i_4 := arg5
-	_swig_i_5 := arg6
-	swig_r_p := C._wrap_tw_packing_create_native_ec06efe62d48ee5b(C.int(_swig_i_0), C.swig_type_102(_swig_i_1), C.swig_type_103(_swig_i_2), C.swig_type_104(_swig_i_3), C.swig_type_105(_swig_i_4), C.swig_voidp(_swig_i_5))
-	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
-	var swig_r_1 string
-
-	if swig_r != "" {
-		swig_r_1 = takeReport(swig_r)
-	}
-
-	return swig_r_1
-}
-
-func Tw_packing_destroy(arg1 uintptr) {
-	_swig_i_0 := arg1
-	C._wrap_tw_packing_destroy_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0))
-}
-
-func Tw_packing_get(arg1 uintptr, arg2 int32, arg3 *int64) (_swig_ret string) {
-	var swig_r string
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	swig_r_p := C._wrap_tw_packing_get_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_voidp(_swig_i_2))
-	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
-	var swig_r_1 string
-
-	if swig_r != "" {
-		swig_r_1 = takeReport(swig_r)
-	}
-
-	return swig_r_1
-}
-
-func Tw_packing_index(arg1 uintptr, arg2 int64, arg3 int64, arg4 *int64) (_swig_ret string) {
-	var swig_r string
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_packing_index_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_108(_swig_i_1), C.swig_type_109(_swig_i_2), C.swig_voidp(_swig_i_3))
-	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
-	var swig_r_1 string
-
-	if swig_r != "" {
-		swig_r_1 = takeReport(swig_r)
-	}
-
-	return swig_r_1
-}
-
-func Tw_pack(arg1 uintptr, arg2 int64, arg3 string, arg4 int64, arg5 string, arg6 int64) (_swig_ret string) {
-	var swig_r string
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	_swig_i_4 := arg5
-	_swig_i_5 := arg6
-	swig_r_p := C._wrap_tw_pack_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_111(_swig_i_1), *(*C.swig_type_112)(unsafe.Pointer(&_swig_i_2)), C.swig_type_113(_swig_i_3), *(*C.swig_type_114)(unsafe.Pointer(&_swig_i_4)), C.swig_type_115(_swig_i_5))
-	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
-	if Swig_escape_always_false {
-		Swig_escape_val = arg3
-	}
-	if Swig_escape_always_false {
-		Swig_escape_val = arg5
-	}
-	var swig_r_1 string
-
-	if swig_r != "" {
-		swig_r_1 = takeReport(swig_r)
-	}
-
-	return swig_r_1
-}
-
-func Tw_unpack(arg1 uintptr, arg2 int64, arg3 string, arg4 int64, arg5 string, arg6 int64) (_swig_ret string) {
-	var swig_r string
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	_swig_i_4 := arg5
-	_swig_i_5 := arg6
-	swig_r_p := C._wrap_tw_unpack_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_117(_swig_i_1), *(*C.swig_type_118)(unsafe.Pointer(&_swig_i_2)), C.swig_type_119(_swig_i_3), *(*C.swig_type_120)(unsafe.Pointer(&_swig_i_4)), C.swig_type_121(_swig_i_5))
-	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
-	if Swig_escape_always_false {
-		Swig_escape_val = arg3
-	}
-	if Swig_escape_always_false {
-		Swig_escape_val = arg5
-	}
-	var swig_r_1 string
-
-	if swig_r != "" {
-		swig_r_1 = takeReport(swig_r)
-	}
-
-	return swig_r_1
-}
-
-func Tw_swizzle_index(arg1 int32, arg2 int64, arg3 int64, arg4 *int64) (_swig_ret string) {
-	var swig_r string
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_swizzle_index_native_ec06efe62d48ee5b(C.int(_swig_i_0), C.swig_type_123(_swig_i_1), C.swig_type_124(_swig_i_2), C.swig_voidp(_swig_i_3))
-	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
-	var swig_r_1 string
-
-	if swig_r != "" {
-		swig_r_1 = takeReport(swig_r)
-	}
-
-	return swig_r_1
-}
-
-func Tw_unswizzle_index(arg1 int32, arg2 int64, arg3 int64, arg4 *int64) (_swig_ret string) {
-	var swig_r string
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_unswizzle_index_native_ec06efe62d48ee5b(C.int(_swig_i_0), C.swig_type_126(_swig_i_1), C.swig_type_127(_swig_i_2), C.swig_voidp(_swig_i_3))
-	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
-	var swig_r_1 string
-
-	if swig_r != "" {
-		swig_r_1 = takeReport(swig_r)
-	}
-
-	return swig_r_1
-}
-
-func Tw_swizzle_bank_conflicts(arg1 int32, arg2 int64, arg3 int64, arg4 *int64) (_swig_ret string) {
-	var swig_r string
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_swizzle_bank_conflicts_native_ec06efe62d48ee5b(C.int(_swig_i_0), C.swig_type_129(_swig_i_1), C.swig_type_130(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_gguf_entry_data_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_108(_swig_i_1), C.swig_type_109(_swig_i_2), C.swig_voidp(_swig_i_3), C.swig_voidp(_swig_i_4))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -1612,7 +1580,7 @@ func Tw_partitioner_options_set(arg1 uintptr, arg2 int32, arg3 int64) (_swig_ret
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
-	swig_r_p := C._wrap_tw_partitioner_options_set_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_133(_swig_i_2))
+	swig_r_p := C._wrap_tw_partitioner_options_set_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_112(_swig_i_2))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -1650,7 +1618,7 @@ func Tw_partitioner_create(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 
 	_swig_i_6 := arg7
 	_swig_i_7 := arg8
 	_swig_i_8 := arg9
-	swig_r_p := C._wrap_tw_partitioner_create_native_ec06efe62d48ee5b(C.swig_type_136(_swig_i_0), C.swig_type_137(_swig_i_1), C.swig_type_138(_swig_i_2), C.swig_type_139(_swig_i_3), C.swig_type_140(_swig_i_4), C.swig_type_141(_swig_i_5), C.int(_swig_i_6), C.uintptr_t(_swig_i_7), C.swig_voidp(_swig_i_8))
+	swig_r_p := C._wrap_tw_partitioner_create_native_ec06efe62d48ee5b(C.swig_type_115(_swig_i_0), C.swig_type_116(_swig_i_1), C.swig_type_117(_swig_i_2), C.swig_type_118(_swig_i_3), C.swig_type_119(_swig_i_4), C.swig_type_120(_swig_i_5), C.int(_swig_i_6), C.uintptr_t(_swig_i_7), C.swig_voidp(_swig_i_8))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -1688,7 +1656,7 @@ func Tw_partitioner_worker_get(arg1 uintptr, arg2 int64, arg3 int32, arg4 *int64
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_partitioner_worker_get_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_144(_swig_i_1), C.int(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_partitioner_worker_get_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_123(_swig_i_1), C.int(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -1705,7 +1673,7 @@ func Tw_partitioner_tile_get(arg1 uintptr, arg2 int64, arg3 int32, arg4 *int64) 
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_partitioner_tile_get_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_146(_swig_i_1), C.int(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_partitioner_tile_get_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_125(_swig_i_1), C.int(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -1722,7 +1690,7 @@ func Tw_partitioner_iteration_get(arg1 uintptr, arg2 int64, arg3 int32, arg4 *in
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_partitioner_iteration_get_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_148(_swig_i_1), C.int(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_partitioner_iteration_get_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_127(_swig_i_1), C.int(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -1739,7 +1707,7 @@ func Tw_partitioner_tile_at(arg1 uintptr, arg2 int64, arg3 int64, arg4 *int64) (
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_partitioner_tile_at_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_150(_swig_i_1), C.swig_type_151(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_partitioner_tile_at_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_129(_swig_i_1), C.swig_type_130(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -1756,7 +1724,7 @@ func Tw_partitioner_tiles_covered(arg1 uintptr, arg2 int64, arg3 int64, arg4 *in
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_partitioner_tiles_covered_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_153(_swig_i_1), C.swig_type_154(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_partitioner_tiles_covered_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_132(_swig_i_1), C.swig_type_133(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -1773,7 +1741,7 @@ func Tw_partitioner_borders_crossed(arg1 uintptr, arg2 int64, arg3 int64, arg4 *
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_partitioner_borders_crossed_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_156(_swig_i_1), C.swig_type_157(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_partitioner_borders_crossed_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_135(_swig_i_1), C.swig_type_136(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -1790,7 +1758,7 @@ func Tw_partitioner_workspace(arg1 uintptr, arg2 int64, arg3 int32, arg4 *int64)
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_partitioner_workspace_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_159(_swig_i_1), C.int(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_partitioner_workspace_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_138(_swig_i_1), C.int(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -1822,7 +1790,7 @@ func Tw_partitioner_export(arg1 uintptr, arg2 string, arg3 int64) (_swig_ret str
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
-	swig_r_p := C._wrap_tw_partitioner_export_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), *(*C.swig_type_162)(unsafe.Pointer(&_swig_i_1)), C.swig_type_163(_swig_i_2))
+	swig_r_p := C._wrap_tw_partitioner_export_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), *(*C.swig_type_141)(unsafe.Pointer(&_swig_i_1)), C.swig_type_142(_swig_i_2))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg2
@@ -1842,7 +1810,7 @@ func Tw_partitioner_export_worker(arg1 uintptr, arg2 int64, arg3 string, arg4 in
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_partitioner_export_worker_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_165(_swig_i_1), *(*C.swig_type_166)(unsafe.Pointer(&_swig_i_2)), C.swig_type_167(_swig_i_3))
+	swig_r_p := C._wrap_tw_partitioner_export_worker_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_144(_swig_i_1), *(*C.swig_type_145)(unsafe.Pointer(&_swig_i_2)), C.swig_type_146(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg3
@@ -1862,7 +1830,7 @@ func Tw_fast_division(arg1 int64, arg2 int64, arg3 int32, arg4 *int64) (_swig_re
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_fast_division_native_ec06efe62d48ee5b(C.swig_type_169(_swig_i_0), C.swig_type_170(_swig_i_1), C.int(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_fast_division_native_ec06efe62d48ee5b(C.swig_type_148(_swig_i_0), C.swig_type_149(_swig_i_1), C.int(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -1898,7 +1866,7 @@ func Tw_tiling_create_preset(arg1 string, arg2 *uintptr) (_swig_ret string) {
 	var swig_r string
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
-	swig_r_p := C._wrap_tw_tiling_create_preset_native_ec06efe62d48ee5b(*(*C.swig_type_173)(unsafe.Pointer(&_swig_i_0)), C.swig_voidp(_swig_i_1))
+	swig_r_p := C._wrap_tw_tiling_create_preset_native_ec06efe62d48ee5b(*(*C.swig_type_152)(unsafe.Pointer(&_swig_i_0)), C.swig_voidp(_swig_i_1))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg1
@@ -1922,7 +1890,7 @@ func Tw_tiling_create(arg1 string, arg2 int32, arg3 int32, arg4 int32, arg5 uint
 	_swig_i_5 := arg6
 	_swig_i_6 := arg7
 	_swig_i_7 := arg8
-	swig_r_p := C._wrap_tw_tiling_create_native_ec06efe62d48ee5b(*(*C.swig_type_175)(unsafe.Pointer(&_swig_i_0)), C.int(_swig_i_1), C.int(_swig_i_2), C.int(_swig_i_3), C.uintptr_t(_swig_i_4), C.uintptr_t(_swig_i_5), C.uintptr_t(_swig_i_6), C.swig_voidp(_swig_i_7))
+	swig_r_p := C._wrap_tw_tiling_create_native_ec06efe62d48ee5b(*(*C.swig_type_154)(unsafe.Pointer(&_swig_i_0)), C.int(_swig_i_1), C.int(_swig_i_2), C.int(_swig_i_3), C.uintptr_t(_swig_i_4), C.uintptr_t(_swig_i_5), C.uintptr_t(_swig_i_6), C.swig_voidp(_swig_i_7))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg1
@@ -2007,7 +1975,7 @@ func Tw_tiling_check_cache(arg1 uintptr, arg2 int32, arg3 int64) (_swig_ret stri
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
-	swig_r_p := C._wrap_tw_tiling_check_cache_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_181(_swig_i_2))
+	swig_r_p := C._wrap_tw_tiling_check_cache_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_160(_swig_i_2))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2025,7 +1993,7 @@ func Tw_tile_index_create(arg1 uintptr, arg2 int64, arg3 int64, arg4 int64, arg5
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
-	swig_r_p := C._wrap_tw_tile_index_create_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_183(_swig_i_1), C.swig_type_184(_swig_i_2), C.swig_type_185(_swig_i_3), C.swig_voidp(_swig_i_4))
+	swig_r_p := C._wrap_tw_tile_index_create_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_162(_swig_i_1), C.swig_type_163(_swig_i_2), C.swig_type_164(_swig_i_3), C.swig_voidp(_swig_i_4))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2064,7 +2032,7 @@ func Tw_tile_index_region(arg1 uintptr, arg2 int32, arg3 int64, arg4 int32, arg5
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
-	swig_r_p := C._wrap_tw_tile_index_region_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_188(_swig_i_2), C.int(_swig_i_3), C.swig_voidp(_swig_i_4))
+	swig_r_p := C._wrap_tw_tile_index_region_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_167(_swig_i_2), C.int(_swig_i_3), C.swig_voidp(_swig_i_4))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2081,7 +2049,7 @@ func Tw_tile_index_c_offset(arg1 uintptr, arg2 int64, arg3 int64, arg4 *int64) (
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_tile_index_c_offset_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_190(_swig_i_1), C.swig_type_191(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_tile_index_c_offset_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_169(_swig_i_1), C.swig_type_170(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2098,7 +2066,7 @@ func Tw_tile_index_a_offset(arg1 uintptr, arg2 int64, arg3 int64, arg4 *int64) (
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_tile_index_a_offset_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_193(_swig_i_1), C.swig_type_194(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_tile_index_a_offset_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_172(_swig_i_1), C.swig_type_173(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2115,7 +2083,7 @@ func Tw_tile_index_b_offset(arg1 uintptr, arg2 int64, arg3 int64, arg4 *int64) (
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_tile_index_b_offset_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_196(_swig_i_1), C.swig_type_197(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_tile_index_b_offset_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_175(_swig_i_1), C.swig_type_176(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2150,7 +2118,7 @@ func Tw_plan_options_set(arg1 uintptr, arg2 int32, arg3 int64) (_swig_ret string
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
-	swig_r_p := C._wrap_tw_plan_options_set_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_200(_swig_i_2))
+	swig_r_p := C._wrap_tw_plan_options_set_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_179(_swig_i_2))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2165,7 +2133,7 @@ func Tw_plan_options_set_kernel(arg1 uintptr, arg2 string) (_swig_ret string) {
 	var swig_r string
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
-	swig_r_p := C._wrap_tw_plan_options_set_kernel_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), *(*C.swig_type_202)(unsafe.Pointer(&_swig_i_1)))
+	swig_r_p := C._wrap_tw_plan_options_set_kernel_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), *(*C.swig_type_181)(unsafe.Pointer(&_swig_i_1)))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg2
@@ -2215,7 +2183,7 @@ func Tw_plan_create(arg1 uintptr, arg2 int64, arg3 uintptr, arg4 *uintptr) (_swi
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_plan_create_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_206(_swig_i_1), C.uintptr_t(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_plan_create_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_185(_swig_i_1), C.uintptr_t(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2236,7 +2204,7 @@ func Tw_plan_create_for_shape(arg1 uintptr, arg2 int32, arg3 int64, arg4 int64, 
 	_swig_i_5 := arg6
 	_swig_i_6 := arg7
 	_swig_i_7 := arg8
-	swig_r_p := C._wrap_tw_plan_create_for_shape_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_208(_swig_i_2), C.swig_type_209(_swig_i_3), C.int(_swig_i_4), C.swig_type_210(_swig_i_5), C.uintptr_t(_swig_i_6), C.swig_voidp(_swig_i_7))
+	swig_r_p := C._wrap_tw_plan_create_for_shape_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_187(_swig_i_2), C.swig_type_188(_swig_i_3), C.int(_swig_i_4), C.swig_type_189(_swig_i_5), C.uintptr_t(_swig_i_6), C.swig_voidp(_swig_i_7))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2253,7 +2221,7 @@ func Tw_plan_tune(arg1 uintptr, arg2 int64, arg3 uintptr, arg4 *uintptr) (_swig_
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_plan_tune_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_212(_swig_i_1), C.uintptr_t(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_plan_tune_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_191(_swig_i_1), C.uintptr_t(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2271,7 +2239,7 @@ func Tw_plan_load(arg1 uintptr, arg2 int64, arg3 uintptr, arg4 string, arg5 *uin
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
-	swig_r_p := C._wrap_tw_plan_load_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_214(_swig_i_1), C.uintptr_t(_swig_i_2), *(*C.swig_type_215)(unsafe.Pointer(&_swig_i_3)), C.swig_voidp(_swig_i_4))
+	swig_r_p := C._wrap_tw_plan_load_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_193(_swig_i_1), C.uintptr_t(_swig_i_2), *(*C.swig_type_194)(unsafe.Pointer(&_swig_i_3)), C.swig_voidp(_swig_i_4))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg4
@@ -2363,7 +2331,7 @@ func Tw_execute(arg1 uintptr, arg2 uintptr, arg3 string, arg4 int64, arg5 string
 	_swig_i_6 := arg7
 	_swig_i_7 := arg8
 	_swig_i_8 := arg9
-	swig_r_p := C._wrap_tw_execute_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.uintptr_t(_swig_i_1), *(*C.swig_type_221)(unsafe.Pointer(&_swig_i_2)), C.swig_type_222(_swig_i_3), *(*C.swig_type_223)(unsafe.Pointer(&_swig_i_4)), C.swig_type_224(_swig_i_5), *(*C.swig_type_225)(unsafe.Pointer(&_swig_i_6)), C.swig_type_226(_swig_i_7), C.uintptr_t(_swig_i_8))
+	swig_r_p := C._wrap_tw_execute_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.uintptr_t(_swig_i_1), *(*C.swig_type_200)(unsafe.Pointer(&_swig_i_2)), C.swig_type_201(_swig_i_3), *(*C.swig_type_202)(unsafe.Pointer(&_swig_i_4)), C.swig_type_203(_swig_i_5), *(*C.swig_type_204)(unsafe.Pointer(&_swig_i_6)), C.swig_type_205(_swig_i_7), C.uintptr_t(_swig_i_8))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg3
@@ -2395,7 +2363,7 @@ func Tw_execute_traced(arg1 uintptr, arg2 uintptr, arg3 string, arg4 int64, arg5
 	_swig_i_7 := arg8
 	_swig_i_8 := arg9
 	_swig_i_9 := arg10
-	swig_r_p := C._wrap_tw_execute_traced_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.uintptr_t(_swig_i_1), *(*C.swig_type_228)(unsafe.Pointer(&_swig_i_2)), C.swig_type_229(_swig_i_3), *(*C.swig_type_230)(unsafe.Pointer(&_swig_i_4)), C.swig_type_231(_swig_i_5), *(*C.swig_type_232)(unsafe.Pointer(&_swig_i_6)), C.swig_type_233(_swig_i_7), *(*C.swig_type_234)(unsafe.Pointer(&_swig_i_8)), C.swig_type_235(_swig_i_9))
+	swig_r_p := C._wrap_tw_execute_traced_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.uintptr_t(_swig_i_1), *(*C.swig_type_207)(unsafe.Pointer(&_swig_i_2)), C.swig_type_208(_swig_i_3), *(*C.swig_type_209)(unsafe.Pointer(&_swig_i_4)), C.swig_type_210(_swig_i_5), *(*C.swig_type_211)(unsafe.Pointer(&_swig_i_6)), C.swig_type_212(_swig_i_7), *(*C.swig_type_213)(unsafe.Pointer(&_swig_i_8)), C.swig_type_214(_swig_i_9))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg3
@@ -2418,12 +2386,448 @@ func Tw_execute_traced(arg1 uintptr, arg2 uintptr, arg3 string, arg4 int64, arg5
 	return swig_r_1
 }
 
+func Tw_executor_join(arg1 uintptr, arg2 uintptr, arg3 *uintptr) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r_p := C._wrap_tw_executor_join_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.uintptr_t(_swig_i_1), C.swig_voidp(_swig_i_2))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
+func Tw_executor_gate(arg1 uintptr, arg2 uintptr, arg3 int32, arg4 *uintptr) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r_p := C._wrap_tw_executor_gate_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.uintptr_t(_swig_i_1), C.int(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
+func Tw_executor_with_bias(arg1 uintptr, arg2 string, arg3 int64, arg4 *uintptr) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r_p := C._wrap_tw_executor_with_bias_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), *(*C.swig_type_218)(unsafe.Pointer(&_swig_i_1)), C.swig_type_219(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	if Swig_escape_always_false {
+		Swig_escape_val = arg2
+	}
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
+func Tw_executor_create_shard(arg1 uintptr, arg2 int32, arg3 int64, arg4 int64, arg5 string, arg6 int64, arg7 uint32, arg8 int64, arg9 int64, arg10 int64, arg11 int64, arg12 *uintptr) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	_swig_i_6 := arg7
+	_swig_i_7 := arg8
+	_swig_i_8 := arg9
+	_swig_i_9 := arg10
+	_swig_i_10 := arg11
+	_swig_i_11 := arg12
+	swig_r_p := C._wrap_tw_executor_create_shard_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_221(_swig_i_2), C.swig_type_222(_swig_i_3), *(*C.swig_type_223)(unsafe.Pointer(&_swig_i_4)), C.swig_type_224(_swig_i_5), C.int(_swig_i_6), C.swig_type_225(_swig_i_7), C.swig_type_226(_swig_i_8), C.swig_type_227(_swig_i_9), C.swig_type_228(_swig_i_10), C.swig_voidp(_swig_i_11))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	if Swig_escape_always_false {
+		Swig_escape_val = arg5
+	}
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
+func Tw_executor_create_experts(arg1 uintptr, arg2 int32, arg3 int64, arg4 int64, arg5 string, arg6 int64, arg7 uint32, arg8 int64, arg9 *uintptr) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	_swig_i_6 := arg7
+	_swig_i_7 := arg8
+	_swig_i_8 := arg9
+	swig_r_p := C._wrap_tw_executor_create_experts_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_230(_swig_i_2), C.swig_type_231(_swig_i_3), *(*C.swig_type_232)(unsafe.Pointer(&_swig_i_4)), C.swig_type_233(_swig_i_5), C.int(_swig_i_6), C.swig_type_234(_swig_i_7), C.swig_voidp(_swig_i_8))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	if Swig_escape_always_false {
+		Swig_escape_val = arg5
+	}
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
+func Tw_matmul_experts(arg1 uintptr, arg2 int64, arg3 int64, arg4 string, arg5 int64, arg6 string, arg7 int64, arg8 string, arg9 int64) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	_swig_i_6 := arg7
+	_swig_i_7 := arg8
+	_swig_i_8 := arg9
+	swig_r_p := C._wrap_tw_matmul_experts_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_236(_swig_i_1), C.swig_type_237(_swig_i_2), *(*C.swig_type_238)(unsafe.Pointer(&_swig_i_3)), C.swig_type_239(_swig_i_4), *(*C.swig_type_240)(unsafe.Pointer(&_swig_i_5)), C.swig_type_241(_swig_i_6), *(*C.swig_type_242)(unsafe.Pointer(&_swig_i_7)), C.swig_type_243(_swig_i_8))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	if Swig_escape_always_false {
+		Swig_escape_val = arg4
+	}
+	if Swig_escape_always_false {
+		Swig_escape_val = arg6
+	}
+	if Swig_escape_always_false {
+		Swig_escape_val = arg8
+	}
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
+func Tw_execute_experts(arg1 uintptr, arg2 uintptr, arg3 string, arg4 int64, arg5 string, arg6 int64, arg7 string, arg8 int64, arg9 string, arg10 int64, arg11 uintptr) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	_swig_i_6 := arg7
+	_swig_i_7 := arg8
+	_swig_i_8 := arg9
+	_swig_i_9 := arg10
+	_swig_i_10 := arg11
+	swig_r_p := C._wrap_tw_execute_experts_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.uintptr_t(_swig_i_1), *(*C.swig_type_245)(unsafe.Pointer(&_swig_i_2)), C.swig_type_246(_swig_i_3), *(*C.swig_type_247)(unsafe.Pointer(&_swig_i_4)), C.swig_type_248(_swig_i_5), *(*C.swig_type_249)(unsafe.Pointer(&_swig_i_6)), C.swig_type_250(_swig_i_7), *(*C.swig_type_251)(unsafe.Pointer(&_swig_i_8)), C.swig_type_252(_swig_i_9), C.uintptr_t(_swig_i_10))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	if Swig_escape_always_false {
+		Swig_escape_val = arg3
+	}
+	if Swig_escape_always_false {
+		Swig_escape_val = arg5
+	}
+	if Swig_escape_always_false {
+		Swig_escape_val = arg7
+	}
+	if Swig_escape_always_false {
+		Swig_escape_val = arg9
+	}
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
+func Tw_lookup(arg1 uintptr, arg2 string, arg3 int64, arg4 string, arg5 int64) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r_p := C._wrap_tw_lookup_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), *(*C.swig_type_254)(unsafe.Pointer(&_swig_i_1)), C.swig_type_255(_swig_i_2), *(*C.swig_type_256)(unsafe.Pointer(&_swig_i_3)), C.swig_type_257(_swig_i_4))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	if Swig_escape_always_false {
+		Swig_escape_val = arg2
+	}
+	if Swig_escape_always_false {
+		Swig_escape_val = arg4
+	}
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
+func Tw_execute_lookup(arg1 uintptr, arg2 string, arg3 int64, arg4 int32, arg5 int64, arg6 string, arg7 int64, arg8 uintptr) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	_swig_i_6 := arg7
+	_swig_i_7 := arg8
+	swig_r_p := C._wrap_tw_execute_lookup_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), *(*C.swig_type_259)(unsafe.Pointer(&_swig_i_1)), C.swig_type_260(_swig_i_2), C.int(_swig_i_3), C.swig_type_261(_swig_i_4), *(*C.swig_type_262)(unsafe.Pointer(&_swig_i_5)), C.swig_type_263(_swig_i_6), C.uintptr_t(_swig_i_7))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	if Swig_escape_always_false {
+		Swig_escape_val = arg2
+	}
+	if Swig_escape_always_false {
+		Swig_escape_val = arg6
+	}
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
+func Tw_plan_tasks(arg1 uintptr, arg2 int64, arg3 *int64) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r_p := C._wrap_tw_plan_tasks_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_265(_swig_i_1), C.swig_voidp(_swig_i_2))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
+func Tw_execute_tasks(arg1 uintptr, arg2 uintptr, arg3 string, arg4 int64, arg5 string, arg6 int64, arg7 string, arg8 int64, arg9 string, arg10 int64, arg11 int64, arg12 int64, arg13 int64) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	_swig_i_6 := arg7
+	_swig_i_7 := arg8
+	_swig_i_8 := arg9
+	_swig_i_9 := arg10
+	_swig_i_10 := arg11
+	_swig_i_11 := arg12
+	_swig_i_12 := arg13
+	swig_r_p := C._wrap_tw_execute_tasks_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.uintptr_t(_swig_i_1), *(*C.swig_type_267)(unsafe.Pointer(&_swig_i_2)), C.swig_type_268(_swig_i_3), *(*C.swig_type_269)(unsafe.Pointer(&_swig_i_4)), C.swig_type_270(_swig_i_5), *(*C.swig_type_271)(unsafe.Pointer(&_swig_i_6)), C.swig_type_272(_swig_i_7), *(*C.swig_type_273)(unsafe.Pointer(&_swig_i_8)), C.swig_type_274(_swig_i_9), C.swig_type_275(_swig_i_10), C.swig_type_276(_swig_i_11), C.swig_type_277(_swig_i_12))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	if Swig_escape_always_false {
+		Swig_escape_val = arg3
+	}
+	if Swig_escape_always_false {
+		Swig_escape_val = arg5
+	}
+	if Swig_escape_always_false {
+		Swig_escape_val = arg7
+	}
+	if Swig_escape_always_false {
+		Swig_escape_val = arg9
+	}
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
+func Tw_packing_create(arg1 int32, arg2 int64, arg3 int64, arg4 int64, arg5 int64, arg6 *uintptr) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	swig_r_p := C._wrap_tw_packing_create_native_ec06efe62d48ee5b(C.int(_swig_i_0), C.swig_type_279(_swig_i_1), C.swig_type_280(_swig_i_2), C.swig_type_281(_swig_i_3), C.swig_type_282(_swig_i_4), C.swig_voidp(_swig_i_5))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
+func Tw_packing_destroy(arg1 uintptr) {
+	_swig_i_0 := arg1
+	C._wrap_tw_packing_destroy_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0))
+}
+
+func Tw_packing_get(arg1 uintptr, arg2 int32, arg3 *int64) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r_p := C._wrap_tw_packing_get_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_voidp(_swig_i_2))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
+func Tw_packing_index(arg1 uintptr, arg2 int64, arg3 int64, arg4 *int64) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r_p := C._wrap_tw_packing_index_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_285(_swig_i_1), C.swig_type_286(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
+func Tw_pack(arg1 uintptr, arg2 int64, arg3 string, arg4 int64, arg5 string, arg6 int64) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	swig_r_p := C._wrap_tw_pack_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_288(_swig_i_1), *(*C.swig_type_289)(unsafe.Pointer(&_swig_i_2)), C.swig_type_290(_swig_i_3), *(*C.swig_type_291)(unsafe.Pointer(&_swig_i_4)), C.swig_type_292(_swig_i_5))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	if Swig_escape_always_false {
+		Swig_escape_val = arg3
+	}
+	if Swig_escape_always_false {
+		Swig_escape_val = arg5
+	}
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
+func Tw_unpack(arg1 uintptr, arg2 int64, arg3 string, arg4 int64, arg5 string, arg6 int64) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	swig_r_p := C._wrap_tw_unpack_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_294(_swig_i_1), *(*C.swig_type_295)(unsafe.Pointer(&_swig_i_2)), C.swig_type_296(_swig_i_3), *(*C.swig_type_297)(unsafe.Pointer(&_swig_i_4)), C.swig_type_298(_swig_i_5))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	if Swig_escape_always_false {
+		Swig_escape_val = arg3
+	}
+	if Swig_escape_always_false {
+		Swig_escape_val = arg5
+	}
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
+func Tw_swizzle_index(arg1 int32, arg2 int64, arg3 int64, arg4 *int64) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r_p := C._wrap_tw_swizzle_index_native_ec06efe62d48ee5b(C.int(_swig_i_0), C.swig_type_300(_swig_i_1), C.swig_type_301(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
+func Tw_unswizzle_index(arg1 int32, arg2 int64, arg3 int64, arg4 *int64) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r_p := C._wrap_tw_unswizzle_index_native_ec06efe62d48ee5b(C.int(_swig_i_0), C.swig_type_303(_swig_i_1), C.swig_type_304(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
+func Tw_swizzle_bank_conflicts(arg1 int32, arg2 int64, arg3 int64, arg4 *int64) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r_p := C._wrap_tw_swizzle_bank_conflicts_native_ec06efe62d48ee5b(C.int(_swig_i_0), C.swig_type_306(_swig_i_1), C.swig_type_307(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
 func Tw_q4k_matvec_create(arg1 int64, arg2 int64, arg3 *uintptr) (_swig_ret string) {
 	var swig_r string
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
-	swig_r_p := C._wrap_tw_q4k_matvec_create_native_ec06efe62d48ee5b(C.swig_type_237(_swig_i_0), C.swig_type_238(_swig_i_1), C.swig_voidp(_swig_i_2))
+	swig_r_p := C._wrap_tw_q4k_matvec_create_native_ec06efe62d48ee5b(C.swig_type_309(_swig_i_0), C.swig_type_310(_swig_i_1), C.swig_voidp(_swig_i_2))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2475,7 +2879,7 @@ func Tw_q4k_matvec_row_offset(arg1 uintptr, arg2 int64, arg3 *int64) (_swig_ret 
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
-	swig_r_p := C._wrap_tw_q4k_matvec_row_offset_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_242(_swig_i_1), C.swig_voidp(_swig_i_2))
+	swig_r_p := C._wrap_tw_q4k_matvec_row_offset_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_314(_swig_i_1), C.swig_voidp(_swig_i_2))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2491,7 +2895,7 @@ func Tw_q4k_matvec_parallel_rows(arg1 uintptr, arg2 int64, arg3 *int64) (_swig_r
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
-	swig_r_p := C._wrap_tw_q4k_matvec_parallel_rows_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_244(_swig_i_1), C.swig_voidp(_swig_i_2))
+	swig_r_p := C._wrap_tw_q4k_matvec_parallel_rows_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_316(_swig_i_1), C.swig_voidp(_swig_i_2))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2526,7 +2930,7 @@ func Tw_q4k_matvec_reference(arg1 uintptr, arg2 string, arg3 int64, arg4 string,
 	_swig_i_4 := arg5
 	_swig_i_5 := arg6
 	_swig_i_6 := arg7
-	swig_r_p := C._wrap_tw_q4k_matvec_reference_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), *(*C.swig_type_247)(unsafe.Pointer(&_swig_i_1)), C.swig_type_248(_swig_i_2), *(*C.swig_type_249)(unsafe.Pointer(&_swig_i_3)), C.swig_type_250(_swig_i_4), *(*C.swig_type_251)(unsafe.Pointer(&_swig_i_5)), C.swig_type_252(_swig_i_6))
+	swig_r_p := C._wrap_tw_q4k_matvec_reference_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), *(*C.swig_type_319)(unsafe.Pointer(&_swig_i_1)), C.swig_type_320(_swig_i_2), *(*C.swig_type_321)(unsafe.Pointer(&_swig_i_3)), C.swig_type_322(_swig_i_4), *(*C.swig_type_323)(unsafe.Pointer(&_swig_i_5)), C.swig_type_324(_swig_i_6))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg2
@@ -2554,7 +2958,7 @@ func Tw_q4k_unpack_scales(arg1 string, arg2 int64, arg3 string, arg4 int64, arg5
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
 	_swig_i_5 := arg6
-	swig_r_p := C._wrap_tw_q4k_unpack_scales_native_ec06efe62d48ee5b(*(*C.swig_type_254)(unsafe.Pointer(&_swig_i_0)), C.swig_type_255(_swig_i_1), *(*C.swig_type_256)(unsafe.Pointer(&_swig_i_2)), C.swig_type_257(_swig_i_3), *(*C.swig_type_258)(unsafe.Pointer(&_swig_i_4)), C.swig_type_259(_swig_i_5))
+	swig_r_p := C._wrap_tw_q4k_unpack_scales_native_ec06efe62d48ee5b(*(*C.swig_type_326)(unsafe.Pointer(&_swig_i_0)), C.swig_type_327(_swig_i_1), *(*C.swig_type_328)(unsafe.Pointer(&_swig_i_2)), C.swig_type_329(_swig_i_3), *(*C.swig_type_330)(unsafe.Pointer(&_swig_i_4)), C.swig_type_331(_swig_i_5))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg1
@@ -2623,7 +3027,7 @@ func Tw_element_find(arg1 string, arg2 *int32) (_swig_ret string) {
 	var swig_r string
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
-	swig_r_p := C._wrap_tw_element_find_native_ec06efe62d48ee5b(*(*C.swig_type_264)(unsafe.Pointer(&_swig_i_0)), C.swig_voidp(_swig_i_1))
+	swig_r_p := C._wrap_tw_element_find_native_ec06efe62d48ee5b(*(*C.swig_type_336)(unsafe.Pointer(&_swig_i_0)), C.swig_voidp(_swig_i_1))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg1
@@ -2663,7 +3067,7 @@ func Tw_tensor_core_count(arg1 string, arg2 uint32, arg3 *int64) (_swig_ret stri
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
-	swig_r_p := C._wrap_tw_tensor_core_count_native_ec06efe62d48ee5b(*(*C.swig_type_267)(unsafe.Pointer(&_swig_i_0)), C.int(_swig_i_1), C.swig_voidp(_swig_i_2))
+	swig_r_p := C._wrap_tw_tensor_core_count_native_ec06efe62d48ee5b(*(*C.swig_type_339)(unsafe.Pointer(&_swig_i_0)), C.int(_swig_i_1), C.swig_voidp(_swig_i_2))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg1
@@ -2683,7 +3087,7 @@ func Tw_tensor_core_at(arg1 string, arg2 uint32, arg3 int64, arg4 *uintptr) (_sw
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_tensor_core_at_native_ec06efe62d48ee5b(*(*C.swig_type_269)(unsafe.Pointer(&_swig_i_0)), C.int(_swig_i_1), C.swig_type_270(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_tensor_core_at_native_ec06efe62d48ee5b(*(*C.swig_type_341)(unsafe.Pointer(&_swig_i_0)), C.int(_swig_i_1), C.swig_type_342(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg1
@@ -2704,7 +3108,7 @@ func Tw_tensor_core_select(arg1 string, arg2 uint32, arg3 int32, arg4 int32, arg
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
-	swig_r_p := C._wrap_tw_tensor_core_select_native_ec06efe62d48ee5b(*(*C.swig_type_272)(unsafe.Pointer(&_swig_i_0)), C.int(_swig_i_1), C.int(_swig_i_2), C.int(_swig_i_3), C.swig_voidp(_swig_i_4))
+	swig_r_p := C._wrap_tw_tensor_core_select_native_ec06efe62d48ee5b(*(*C.swig_type_344)(unsafe.Pointer(&_swig_i_0)), C.int(_swig_i_1), C.int(_swig_i_2), C.int(_swig_i_3), C.swig_voidp(_swig_i_4))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg1
@@ -2724,7 +3128,7 @@ func Tw_tensor_core_create_wgmma(arg1 int64, arg2 int32, arg3 int32, arg4 *uintp
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_tensor_core_create_wgmma_native_ec06efe62d48ee5b(C.swig_type_274(_swig_i_0), C.int(_swig_i_1), C.int(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_tensor_core_create_wgmma_native_ec06efe62d48ee5b(C.swig_type_346(_swig_i_0), C.int(_swig_i_1), C.int(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2754,7 +3158,7 @@ func Tw_tensor_core_create(arg1 string, arg2 int64, arg3 int64, arg4 int64, arg5
 	_swig_i_14 := arg15
 	_swig_i_15 := arg16
 	_swig_i_16 := arg17
-	swig_r_p := C._wrap_tw_tensor_core_create_native_ec06efe62d48ee5b(*(*C.swig_type_276)(unsafe.Pointer(&_swig_i_0)), C.swig_type_277(_swig_i_1), C.swig_type_278(_swig_i_2), C.swig_type_279(_swig_i_3), C.swig_type_280(_swig_i_4), C.swig_type_281(_swig_i_5), C.swig_type_282(_swig_i_6), C.swig_type_283(_swig_i_7), C.int(_swig_i_8), C.int(_swig_i_9), *(*C.swig_type_284)(unsafe.Pointer(&_swig_i_10)), *(*C.swig_type_285)(unsafe.Pointer(&_swig_i_11)), *(*C.swig_type_286)(unsafe.Pointer(&_swig_i_12)), C.int(_swig_i_13), C.swig_type_287(_swig_i_14), C.swig_type_288(_swig_i_15), C.swig_voidp(_swig_i_16))
+	swig_r_p := C._wrap_tw_tensor_core_create_native_ec06efe62d48ee5b(*(*C.swig_type_348)(unsafe.Pointer(&_swig_i_0)), C.swig_type_349(_swig_i_1), C.swig_type_350(_swig_i_2), C.swig_type_351(_swig_i_3), C.swig_type_352(_swig_i_4), C.swig_type_353(_swig_i_5), C.swig_type_354(_swig_i_6), C.swig_type_355(_swig_i_7), C.int(_swig_i_8), C.int(_swig_i_9), *(*C.swig_type_356)(unsafe.Pointer(&_swig_i_10)), *(*C.swig_type_357)(unsafe.Pointer(&_swig_i_11)), *(*C.swig_type_358)(unsafe.Pointer(&_swig_i_12)), C.int(_swig_i_13), C.swig_type_359(_swig_i_14), C.swig_type_360(_swig_i_15), C.swig_voidp(_swig_i_16))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg1
@@ -2837,7 +3241,7 @@ func Tw_fragment_permutation(arg1 uintptr, arg2 int32, arg3 string, arg4 int64) 
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_fragment_permutation_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), *(*C.swig_type_293)(unsafe.Pointer(&_swig_i_2)), C.swig_type_294(_swig_i_3))
+	swig_r_p := C._wrap_tw_fragment_permutation_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), *(*C.swig_type_365)(unsafe.Pointer(&_swig_i_2)), C.swig_type_366(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg3
@@ -2857,7 +3261,7 @@ func Tw_fragment_upcast_axes(arg1 uintptr, arg2 int32, arg3 string, arg4 int64) 
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_fragment_upcast_axes_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), *(*C.swig_type_296)(unsafe.Pointer(&_swig_i_2)), C.swig_type_297(_swig_i_3))
+	swig_r_p := C._wrap_tw_fragment_upcast_axes_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), *(*C.swig_type_368)(unsafe.Pointer(&_swig_i_2)), C.swig_type_369(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg3
@@ -2878,7 +3282,7 @@ func Tw_fragment_row(arg1 uintptr, arg2 int32, arg3 int64, arg4 int64, arg5 *int
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
-	swig_r_p := C._wrap_tw_fragment_row_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_299(_swig_i_2), C.swig_type_300(_swig_i_3), C.swig_voidp(_swig_i_4))
+	swig_r_p := C._wrap_tw_fragment_row_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_371(_swig_i_2), C.swig_type_372(_swig_i_3), C.swig_voidp(_swig_i_4))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2896,7 +3300,7 @@ func Tw_fragment_column(arg1 uintptr, arg2 int32, arg3 int64, arg4 int64, arg5 *
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
-	swig_r_p := C._wrap_tw_fragment_column_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_302(_swig_i_2), C.swig_type_303(_swig_i_3), C.swig_voidp(_swig_i_4))
+	swig_r_p := C._wrap_tw_fragment_column_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_374(_swig_i_2), C.swig_type_375(_swig_i_3), C.swig_voidp(_swig_i_4))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2915,7 +3319,7 @@ func Tw_fragment_scatter(arg1 uintptr, arg2 int32, arg3 string, arg4 int64, arg5
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
 	_swig_i_5 := arg6
-	swig_r_p := C._wrap_tw_fragment_scatter_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), *(*C.swig_type_305)(unsafe.Pointer(&_swig_i_2)), C.swig_type_306(_swig_i_3), *(*C.swig_type_307)(unsafe.Pointer(&_swig_i_4)), C.swig_type_308(_swig_i_5))
+	swig_r_p := C._wrap_tw_fragment_scatter_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), *(*C.swig_type_377)(unsafe.Pointer(&_swig_i_2)), C.swig_type_378(_swig_i_3), *(*C.swig_type_379)(unsafe.Pointer(&_swig_i_4)), C.swig_type_380(_swig_i_5))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg3
@@ -2940,7 +3344,7 @@ func Tw_fragment_gather(arg1 uintptr, arg2 int32, arg3 string, arg4 int64, arg5 
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
 	_swig_i_5 := arg6
-	swig_r_p := C._wrap_tw_fragment_gather_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), *(*C.swig_type_310)(unsafe.Pointer(&_swig_i_2)), C.swig_type_311(_swig_i_3), *(*C.swig_type_312)(unsafe.Pointer(&_swig_i_4)), C.swig_type_313(_swig_i_5))
+	swig_r_p := C._wrap_tw_fragment_gather_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), *(*C.swig_type_382)(unsafe.Pointer(&_swig_i_2)), C.swig_type_383(_swig_i_3), *(*C.swig_type_384)(unsafe.Pointer(&_swig_i_4)), C.swig_type_385(_swig_i_5))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg3
@@ -2966,7 +3370,7 @@ func Tw_tensor_core_execute(arg1 uintptr, arg2 string, arg3 int64, arg4 string, 
 	_swig_i_4 := arg5
 	_swig_i_5 := arg6
 	_swig_i_6 := arg7
-	swig_r_p := C._wrap_tw_tensor_core_execute_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), *(*C.swig_type_315)(unsafe.Pointer(&_swig_i_1)), C.swig_type_316(_swig_i_2), *(*C.swig_type_317)(unsafe.Pointer(&_swig_i_3)), C.swig_type_318(_swig_i_4), *(*C.swig_type_319)(unsafe.Pointer(&_swig_i_5)), C.swig_type_320(_swig_i_6))
+	swig_r_p := C._wrap_tw_tensor_core_execute_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), *(*C.swig_type_387)(unsafe.Pointer(&_swig_i_1)), C.swig_type_388(_swig_i_2), *(*C.swig_type_389)(unsafe.Pointer(&_swig_i_3)), C.swig_type_390(_swig_i_4), *(*C.swig_type_391)(unsafe.Pointer(&_swig_i_5)), C.swig_type_392(_swig_i_6))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg2
@@ -2996,7 +3400,7 @@ func Tw_scale_distribution_create(arg1 int64, arg2 int64, arg3 int64, arg4 int64
 	_swig_i_5 := arg6
 	_swig_i_6 := arg7
 	_swig_i_7 := arg8
-	swig_r_p := C._wrap_tw_scale_distribution_create_native_ec06efe62d48ee5b(C.swig_type_322(_swig_i_0), C.swig_type_323(_swig_i_1), C.swig_type_324(_swig_i_2), C.swig_type_325(_swig_i_3), C.swig_type_326(_swig_i_4), C.swig_type_327(_swig_i_5), C.swig_type_328(_swig_i_6), C.swig_voidp(_swig_i_7))
+	swig_r_p := C._wrap_tw_scale_distribution_create_native_ec06efe62d48ee5b(C.swig_type_394(_swig_i_0), C.swig_type_395(_swig_i_1), C.swig_type_396(_swig_i_2), C.swig_type_397(_swig_i_3), C.swig_type_398(_swig_i_4), C.swig_type_399(_swig_i_5), C.swig_type_400(_swig_i_6), C.swig_voidp(_swig_i_7))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -3017,7 +3421,7 @@ func Tw_scale_distribution_create_for(arg1 uintptr, arg2 int32, arg3 int64, arg4
 	_swig_i_5 := arg6
 	_swig_i_6 := arg7
 	_swig_i_7 := arg8
-	swig_r_p := C._wrap_tw_scale_distribution_create_for_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_330(_swig_i_2), C.swig_type_331(_swig_i_3), C.swig_type_332(_swig_i_4), C.swig_type_333(_swig_i_5), C.swig_type_334(_swig_i_6), C.swig_voidp(_swig_i_7))
+	swig_r_p := C._wrap_tw_scale_distribution_create_for_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_402(_swig_i_2), C.swig_type_403(_swig_i_3), C.swig_type_404(_swig_i_4), C.swig_type_405(_swig_i_5), C.swig_type_406(_swig_i_6), C.swig_voidp(_swig_i_7))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -3054,7 +3458,7 @@ func Tw_scale_distribution_row(arg1 uintptr, arg2 int64, arg3 *int64) (_swig_ret
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
-	swig_r_p := C._wrap_tw_scale_distribution_row_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_337(_swig_i_1), C.swig_voidp(_swig_i_2))
+	swig_r_p := C._wrap_tw_scale_distribution_row_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_409(_swig_i_1), C.swig_voidp(_swig_i_2))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -3071,7 +3475,7 @@ func Tw_scale_distribution_column(arg1 uintptr, arg2 int64, arg3 int64, arg4 *in
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_scale_distribution_column_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_339(_swig_i_1), C.swig_type_340(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_scale_distribution_column_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_411(_swig_i_1), C.swig_type_412(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -3089,7 +3493,7 @@ func Tw_scale_distribution_slot(arg1 uintptr, arg2 int64, arg3 int64, arg4 int64
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
-	swig_r_p := C._wrap_tw_scale_distribution_slot_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_342(_swig_i_1), C.swig_type_343(_swig_i_2), C.swig_type_344(_swig_i_3), C.swig_voidp(_swig_i_4))
+	swig_r_p := C._wrap_tw_scale_distribution_slot_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_414(_swig_i_1), C.swig_type_415(_swig_i_2), C.swig_type_416(_swig_i_3), C.swig_voidp(_swig_i_4))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -3107,7 +3511,7 @@ func Tw_scale_distribution_output(arg1 uintptr, arg2 int64, arg3 int64, arg4 int
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
-	swig_r_p := C._wrap_tw_scale_distribution_output_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_346(_swig_i_1), C.swig_type_347(_swig_i_2), C.swig_type_348(_swig_i_3), C.swig_voidp(_swig_i_4))
+	swig_r_p := C._wrap_tw_scale_distribution_output_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_418(_swig_i_1), C.swig_type_419(_swig_i_2), C.swig_type_420(_swig_i_3), C.swig_voidp(_swig_i_4))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -3125,7 +3529,7 @@ func Tw_workgroup_create(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 *u
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
-	swig_r_p := C._wrap_tw_workgroup_create_native_ec06efe62d48ee5b(C.swig_type_350(_swig_i_0), C.swig_type_351(_swig_i_1), C.swig_type_352(_swig_i_2), C.swig_type_353(_swig_i_3), C.swig_voidp(_swig_i_4))
+	swig_r_p := C._wrap_tw_workgroup_create_native_ec06efe62d48ee5b(C.swig_type_422(_swig_i_0), C.swig_type_423(_swig_i_1), C.swig_type_424(_swig_i_2), C.swig_type_425(_swig_i_3), C.swig_voidp(_swig_i_4))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -3163,7 +3567,7 @@ func Tw_workgroup_region(arg1 uintptr, arg2 int64, arg3 int32, arg4 *int64) (_sw
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_workgroup_region_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_356(_swig_i_1), C.int(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_workgroup_region_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_428(_swig_i_1), C.int(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -3178,7 +3582,7 @@ func Tw_workgroup_validate(arg1 uintptr, arg2 int64) (_swig_ret string) {
 	var swig_r string
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
-	swig_r_p := C._wrap_tw_workgroup_validate_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_358(_swig_i_1))
+	swig_r_p := C._wrap_tw_workgroup_validate_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_430(_swig_i_1))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 

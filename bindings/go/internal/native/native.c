@@ -989,6 +989,58 @@ _gostring_ _wrap_tw_gguf_create_executor_native_ec06efe62d48ee5b(tw_gguf *_swig_
 }
 
 
+_gostring_ _wrap_tw_gguf_create_experts_native_ec06efe62d48ee5b(tw_gguf *_swig_go_0, long long _swig_go_1, tw_context *_swig_go_2, int _swig_go_3, tw_executor **_swig_go_4) {
+  tw_gguf *arg1 = (tw_gguf *) 0 ;
+  int64_t arg2 ;
+  tw_context *arg3 = (tw_context *) 0 ;
+  uint32_t arg4 ;
+  tw_executor **arg5 = (tw_executor **) 0 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (tw_gguf *)_swig_go_0; 
+  arg2 = (int64_t)_swig_go_1; 
+  arg3 = (tw_context *)_swig_go_2; 
+  arg4 = (uint32_t)_swig_go_3; 
+  arg5 = (tw_executor **)_swig_go_4; 
+  
+  result = tw_gguf_create_experts((struct tw_gguf const *)arg1,arg2,arg3,arg4,arg5);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
+_gostring_ _wrap_tw_gguf_create_shard_native_ec06efe62d48ee5b(tw_gguf *_swig_go_0, long long _swig_go_1, long long _swig_go_2, tw_context *_swig_go_3, int _swig_go_4, long long _swig_go_5, long long _swig_go_6, long long _swig_go_7, long long _swig_go_8, tw_executor **_swig_go_9) {
+  tw_gguf *arg1 = (tw_gguf *) 0 ;
+  int64_t arg2 ;
+  int64_t arg3 ;
+  tw_context *arg4 = (tw_context *) 0 ;
+  uint32_t arg5 ;
+  int64_t arg6 ;
+  int64_t arg7 ;
+  int64_t arg8 ;
+  int64_t arg9 ;
+  tw_executor **arg10 = (tw_executor **) 0 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (tw_gguf *)_swig_go_0; 
+  arg2 = (int64_t)_swig_go_1; 
+  arg3 = (int64_t)_swig_go_2; 
+  arg4 = (tw_context *)_swig_go_3; 
+  arg5 = (uint32_t)_swig_go_4; 
+  arg6 = (int64_t)_swig_go_5; 
+  arg7 = (int64_t)_swig_go_6; 
+  arg8 = (int64_t)_swig_go_7; 
+  arg9 = (int64_t)_swig_go_8; 
+  arg10 = (tw_executor **)_swig_go_9; 
+  
+  result = tw_gguf_create_shard((struct tw_gguf const *)arg1,arg2,arg3,arg4,arg5,arg6,arg7,arg8,arg9,arg10);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
 _gostring_ _wrap_tw_gguf_entry_find_native_ec06efe62d48ee5b(tw_gguf *_swig_go_0, _gostring_ _swig_go_1, long long *_swig_go_2) {
   tw_gguf *arg1 = (tw_gguf *) 0 ;
   char *arg2 = (char *) 0 ;
@@ -1116,178 +1168,6 @@ _gostring_ _wrap_tw_gguf_entry_data_native_ec06efe62d48ee5b(tw_gguf *_swig_go_0,
   arg5 = (size_t *)_swig_go_4; 
   
   result = tw_gguf_entry_data((struct tw_gguf const *)arg1,arg2,arg3,(void const **)arg4,arg5);
-  _swig_go_result = report(result); 
-  return _swig_go_result;
-}
-
-
-_gostring_ _wrap_tw_packing_create_native_ec06efe62d48ee5b(int _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4, tw_packing **_swig_go_5) {
-  int32_t arg1 ;
-  int64_t arg2 ;
-  int64_t arg3 ;
-  int64_t arg4 ;
-  int64_t arg5 ;
-  tw_packing **arg6 = (tw_packing **) 0 ;
-  tw_status result;
-  _gostring_ _swig_go_result;
-  
-  arg1 = (int32_t)_swig_go_0; 
-  arg2 = (int64_t)_swig_go_1; 
-  arg3 = (int64_t)_swig_go_2; 
-  arg4 = (int64_t)_swig_go_3; 
-  arg5 = (int64_t)_swig_go_4; 
-  arg6 = (tw_packing **)_swig_go_5; 
-  
-  result = tw_packing_create(arg1,arg2,arg3,arg4,arg5,arg6);
-  _swig_go_result = report(result); 
-  return _swig_go_result;
-}
-
-
-void _wrap_tw_packing_destroy_native_ec06efe62d48ee5b(tw_packing *_swig_go_0) {
-  tw_packing *arg1 = (tw_packing *) 0 ;
-  
-  arg1 = (tw_packing *)_swig_go_0; 
-  
-  tw_packing_destroy(arg1);
-  
-}
-
-
-_gostring_ _wrap_tw_packing_get_native_ec06efe62d48ee5b(tw_packing *_swig_go_0, int _swig_go_1, long long *_swig_go_2) {
-  tw_packing *arg1 = (tw_packing *) 0 ;
-  int32_t arg2 ;
-  int64_t *arg3 = (int64_t *) 0 ;
-  tw_status result;
-  _gostring_ _swig_go_result;
-  
-  arg1 = (tw_packing *)_swig_go_0; 
-  arg2 = (int32_t)_swig_go_1; 
-  arg3 = (int64_t *)_swig_go_2; 
-  
-  result = tw_packing_get((struct tw_packing const *)arg1,arg2,arg3);
-  _swig_go_result = report(result); 
-  return _swig_go_result;
-}
-
-
-_gostring_ _wrap_tw_packing_index_native_ec06efe62d48ee5b(tw_packing *_swig_go_0, long long _swig_go_1, long long _swig_go_2, long long *_swig_go_3) {
-  tw_packing *arg1 = (tw_packing *) 0 ;
-  int64_t arg2 ;
-  int64_t arg3 ;
-  int64_t *arg4 = (int64_t *) 0 ;
-  tw_status result;
-  _gostring_ _swig_go_result;
-  
-  arg1 = (tw_packing *)_swig_go_0; 
-  arg2 = (int64_t)_swig_go_1; 
-  arg3 = (int64_t)_swig_go_2; 
-  arg4 = (int64_t *)_swig_go_3; 
-  
-  result = tw_packing_index((struct tw_packing const *)arg1,arg2,arg3,arg4);
-  _swig_go_result = report(result); 
-  return _swig_go_result;
-}
-
-
-_gostring_ _wrap_tw_pack_native_ec06efe62d48ee5b(tw_packing *_swig_go_0, long long _swig_go_1, _gostring_ _swig_go_2, long long _swig_go_3, _gostring_ _swig_go_4, long long _swig_go_5) {
-  tw_packing *arg1 = (tw_packing *) 0 ;
-  int64_t arg2 ;
-  void *arg3 = (void *) 0 ;
-  size_t arg4 ;
-  void *arg5 = (void *) 0 ;
-  size_t arg6 ;
-  tw_status result;
-  _gostring_ _swig_go_result;
-  
-  arg1 = (tw_packing *)_swig_go_0; 
-  arg2 = (int64_t)_swig_go_1; 
-  arg3 = (void *)_swig_go_2.p; 
-  arg4 = (size_t)_swig_go_3; 
-  arg5 = (void *)_swig_go_4.p; 
-  arg6 = (size_t)_swig_go_5; 
-  
-  result = tw_pack((struct tw_packing const *)arg1,arg2,(void const *)arg3,arg4,arg5,arg6);
-  _swig_go_result = report(result); 
-  return _swig_go_result;
-}
-
-
-_gostring_ _wrap_tw_unpack_native_ec06efe62d48ee5b(tw_packing *_swig_go_0, long long _swig_go_1, _gostring_ _swig_go_2, long long _swig_go_3, _gostring_ _swig_go_4, long long _swig_go_5) {
-  tw_packing *arg1 = (tw_packing *) 0 ;
-  int64_t arg2 ;
-  void *arg3 = (void *) 0 ;
-  size_t arg4 ;
-  void *arg5 = (void *) 0 ;
-  size_t arg6 ;
-  tw_status result;
-  _gostring_ _swig_go_result;
-  
-  arg1 = (tw_packing *)_swig_go_0; 
-  arg2 = (int64_t)_swig_go_1; 
-  arg3 = (void *)_swig_go_2.p; 
-  arg4 = (size_t)_swig_go_3; 
-  arg5 = (void *)_swig_go_4.p; 
-  arg6 = (size_t)_swig_go_5; 
-  
-  result = tw_unpack((struct tw_packing const *)arg1,arg2,(void const *)arg3,arg4,arg5,arg6);
-  _swig_go_result = report(result); 
-  return _swig_go_result;
-}
-
-
-_gostring_ _wrap_tw_swizzle_index_native_ec06efe62d48ee5b(int _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long *_swig_go_3) {
-  int32_t arg1 ;
-  int64_t arg2 ;
-  int64_t arg3 ;
-  int64_t *arg4 = (int64_t *) 0 ;
-  tw_status result;
-  _gostring_ _swig_go_result;
-  
-  arg1 = (int32_t)_swig_go_0; 
-  arg2 = (int64_t)_swig_go_1; 
-  arg3 = (int64_t)_swig_go_2; 
-  arg4 = (int64_t *)_swig_go_3; 
-  
-  result = tw_swizzle_index(arg1,arg2,arg3,arg4);
-  _swig_go_result = report(result); 
-  return _swig_go_result;
-}
-
-
-_gostring_ _wrap_tw_unswizzle_index_native_ec06efe62d48ee5b(int _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long *_swig_go_3) {
-  int32_t arg1 ;
-  int64_t arg2 ;
-  int64_t arg3 ;
-  int64_t *arg4 = (int64_t *) 0 ;
-  tw_status result;
-  _gostring_ _swig_go_result;
-  
-  arg1 = (int32_t)_swig_go_0; 
-  arg2 = (int64_t)_swig_go_1; 
-  arg3 = (int64_t)_swig_go_2; 
-  arg4 = (int64_t *)_swig_go_3; 
-  
-  result = tw_unswizzle_index(arg1,arg2,arg3,arg4);
-  _swig_go_result = report(result); 
-  return _swig_go_result;
-}
-
-
-_gostring_ _wrap_tw_swizzle_bank_conflicts_native_ec06efe62d48ee5b(int _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long *_swig_go_3) {
-  int32_t arg1 ;
-  int64_t arg2 ;
-  int64_t arg3 ;
-  int64_t *arg4 = (int64_t *) 0 ;
-  tw_status result;
-  _gostring_ _swig_go_result;
-  
-  arg1 = (int32_t)_swig_go_0; 
-  arg2 = (int64_t)_swig_go_1; 
-  arg3 = (int64_t)_swig_go_2; 
-  arg4 = (int64_t *)_swig_go_3; 
-  
-  result = tw_swizzle_bank_conflicts(arg1,arg2,arg3,arg4);
   _swig_go_result = report(result); 
   return _swig_go_result;
 }
@@ -2198,6 +2078,461 @@ _gostring_ _wrap_tw_execute_traced_native_ec06efe62d48ee5b(tw_plan *_swig_go_0, 
   arg10 = (size_t)_swig_go_9; 
   
   result = tw_execute_traced((struct tw_plan const *)arg1,(struct tw_executor const *)arg2,(void const *)arg3,arg4,arg5,arg6,arg7,arg8,arg9,arg10);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
+_gostring_ _wrap_tw_executor_join_native_ec06efe62d48ee5b(tw_executor *_swig_go_0, tw_executor *_swig_go_1, tw_executor **_swig_go_2) {
+  tw_executor *arg1 = (tw_executor *) 0 ;
+  tw_executor *arg2 = (tw_executor *) 0 ;
+  tw_executor **arg3 = (tw_executor **) 0 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (tw_executor *)_swig_go_0; 
+  arg2 = (tw_executor *)_swig_go_1; 
+  arg3 = (tw_executor **)_swig_go_2; 
+  
+  result = tw_executor_join((struct tw_executor const *)arg1,(struct tw_executor const *)arg2,arg3);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
+_gostring_ _wrap_tw_executor_gate_native_ec06efe62d48ee5b(tw_executor *_swig_go_0, tw_executor *_swig_go_1, int _swig_go_2, tw_executor **_swig_go_3) {
+  tw_executor *arg1 = (tw_executor *) 0 ;
+  tw_executor *arg2 = (tw_executor *) 0 ;
+  int32_t arg3 ;
+  tw_executor **arg4 = (tw_executor **) 0 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (tw_executor *)_swig_go_0; 
+  arg2 = (tw_executor *)_swig_go_1; 
+  arg3 = (int32_t)_swig_go_2; 
+  arg4 = (tw_executor **)_swig_go_3; 
+  
+  result = tw_executor_gate((struct tw_executor const *)arg1,(struct tw_executor const *)arg2,arg3,arg4);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
+_gostring_ _wrap_tw_executor_with_bias_native_ec06efe62d48ee5b(tw_executor *_swig_go_0, _gostring_ _swig_go_1, long long _swig_go_2, tw_executor **_swig_go_3) {
+  tw_executor *arg1 = (tw_executor *) 0 ;
+  float *arg2 = (float *) 0 ;
+  size_t arg3 ;
+  tw_executor **arg4 = (tw_executor **) 0 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (tw_executor *)_swig_go_0; 
+  arg2 = (float *)_swig_go_1.p; 
+  arg3 = (size_t)_swig_go_2; 
+  arg4 = (tw_executor **)_swig_go_3; 
+  
+  result = tw_executor_with_bias((struct tw_executor const *)arg1,(float const *)arg2,arg3,arg4);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
+_gostring_ _wrap_tw_executor_create_shard_native_ec06efe62d48ee5b(tw_context *_swig_go_0, int _swig_go_1, long long _swig_go_2, long long _swig_go_3, _gostring_ _swig_go_4, long long _swig_go_5, int _swig_go_6, long long _swig_go_7, long long _swig_go_8, long long _swig_go_9, long long _swig_go_10, tw_executor **_swig_go_11) {
+  tw_context *arg1 = (tw_context *) 0 ;
+  int32_t arg2 ;
+  int64_t arg3 ;
+  int64_t arg4 ;
+  void *arg5 = (void *) 0 ;
+  size_t arg6 ;
+  uint32_t arg7 ;
+  int64_t arg8 ;
+  int64_t arg9 ;
+  int64_t arg10 ;
+  int64_t arg11 ;
+  tw_executor **arg12 = (tw_executor **) 0 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (tw_context *)_swig_go_0; 
+  arg2 = (int32_t)_swig_go_1; 
+  arg3 = (int64_t)_swig_go_2; 
+  arg4 = (int64_t)_swig_go_3; 
+  arg5 = (void *)_swig_go_4.p; 
+  arg6 = (size_t)_swig_go_5; 
+  arg7 = (uint32_t)_swig_go_6; 
+  arg8 = (int64_t)_swig_go_7; 
+  arg9 = (int64_t)_swig_go_8; 
+  arg10 = (int64_t)_swig_go_9; 
+  arg11 = (int64_t)_swig_go_10; 
+  arg12 = (tw_executor **)_swig_go_11; 
+  
+  result = tw_executor_create_shard(arg1,arg2,arg3,arg4,(void const *)arg5,arg6,arg7,arg8,arg9,arg10,arg11,arg12);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
+_gostring_ _wrap_tw_executor_create_experts_native_ec06efe62d48ee5b(tw_context *_swig_go_0, int _swig_go_1, long long _swig_go_2, long long _swig_go_3, _gostring_ _swig_go_4, long long _swig_go_5, int _swig_go_6, long long _swig_go_7, tw_executor **_swig_go_8) {
+  tw_context *arg1 = (tw_context *) 0 ;
+  int32_t arg2 ;
+  int64_t arg3 ;
+  int64_t arg4 ;
+  void *arg5 = (void *) 0 ;
+  size_t arg6 ;
+  uint32_t arg7 ;
+  int64_t arg8 ;
+  tw_executor **arg9 = (tw_executor **) 0 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (tw_context *)_swig_go_0; 
+  arg2 = (int32_t)_swig_go_1; 
+  arg3 = (int64_t)_swig_go_2; 
+  arg4 = (int64_t)_swig_go_3; 
+  arg5 = (void *)_swig_go_4.p; 
+  arg6 = (size_t)_swig_go_5; 
+  arg7 = (uint32_t)_swig_go_6; 
+  arg8 = (int64_t)_swig_go_7; 
+  arg9 = (tw_executor **)_swig_go_8; 
+  
+  result = tw_executor_create_experts(arg1,arg2,arg3,arg4,(void const *)arg5,arg6,arg7,arg8,arg9);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
+_gostring_ _wrap_tw_matmul_experts_native_ec06efe62d48ee5b(tw_executor *_swig_go_0, long long _swig_go_1, long long _swig_go_2, _gostring_ _swig_go_3, long long _swig_go_4, _gostring_ _swig_go_5, long long _swig_go_6, _gostring_ _swig_go_7, long long _swig_go_8) {
+  tw_executor *arg1 = (tw_executor *) 0 ;
+  int64_t arg2 ;
+  int64_t arg3 ;
+  float *arg4 = (float *) 0 ;
+  size_t arg5 ;
+  int32_t *arg6 = (int32_t *) 0 ;
+  size_t arg7 ;
+  float *arg8 = (float *) 0 ;
+  size_t arg9 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (tw_executor *)_swig_go_0; 
+  arg2 = (int64_t)_swig_go_1; 
+  arg3 = (int64_t)_swig_go_2; 
+  arg4 = (float *)_swig_go_3.p; 
+  arg5 = (size_t)_swig_go_4; 
+  arg6 = (int32_t *)_swig_go_5.p; 
+  arg7 = (size_t)_swig_go_6; 
+  arg8 = (float *)_swig_go_7.p; 
+  arg9 = (size_t)_swig_go_8; 
+  
+  result = tw_matmul_experts((struct tw_executor const *)arg1,arg2,arg3,(float const *)arg4,arg5,(int32_t const *)arg6,arg7,arg8,arg9);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
+_gostring_ _wrap_tw_execute_experts_native_ec06efe62d48ee5b(tw_plan *_swig_go_0, tw_executor *_swig_go_1, _gostring_ _swig_go_2, long long _swig_go_3, _gostring_ _swig_go_4, long long _swig_go_5, _gostring_ _swig_go_6, long long _swig_go_7, _gostring_ _swig_go_8, long long _swig_go_9, void *_swig_go_10) {
+  tw_plan *arg1 = (tw_plan *) 0 ;
+  tw_executor *arg2 = (tw_executor *) 0 ;
+  void *arg3 = (void *) 0 ;
+  size_t arg4 ;
+  int32_t *arg5 = (int32_t *) 0 ;
+  size_t arg6 ;
+  void *arg7 = (void *) 0 ;
+  size_t arg8 ;
+  void *arg9 = (void *) 0 ;
+  size_t arg10 ;
+  void *arg11 = (void *) 0 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (tw_plan *)_swig_go_0; 
+  arg2 = (tw_executor *)_swig_go_1; 
+  arg3 = (void *)_swig_go_2.p; 
+  arg4 = (size_t)_swig_go_3; 
+  arg5 = (int32_t *)_swig_go_4.p; 
+  arg6 = (size_t)_swig_go_5; 
+  arg7 = (void *)_swig_go_6.p; 
+  arg8 = (size_t)_swig_go_7; 
+  arg9 = (void *)_swig_go_8.p; 
+  arg10 = (size_t)_swig_go_9; 
+  arg11 = (void *)_swig_go_10; 
+  
+  result = tw_execute_experts((struct tw_plan const *)arg1,(struct tw_executor const *)arg2,(void const *)arg3,arg4,(int32_t const *)arg5,arg6,arg7,arg8,arg9,arg10,arg11);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
+_gostring_ _wrap_tw_lookup_native_ec06efe62d48ee5b(tw_executor *_swig_go_0, _gostring_ _swig_go_1, long long _swig_go_2, _gostring_ _swig_go_3, long long _swig_go_4) {
+  tw_executor *arg1 = (tw_executor *) 0 ;
+  int32_t *arg2 = (int32_t *) 0 ;
+  size_t arg3 ;
+  float *arg4 = (float *) 0 ;
+  size_t arg5 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (tw_executor *)_swig_go_0; 
+  arg2 = (int32_t *)_swig_go_1.p; 
+  arg3 = (size_t)_swig_go_2; 
+  arg4 = (float *)_swig_go_3.p; 
+  arg5 = (size_t)_swig_go_4; 
+  
+  result = tw_lookup((struct tw_executor const *)arg1,(int32_t const *)arg2,arg3,arg4,arg5);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
+_gostring_ _wrap_tw_execute_lookup_native_ec06efe62d48ee5b(tw_executor *_swig_go_0, _gostring_ _swig_go_1, long long _swig_go_2, int _swig_go_3, long long _swig_go_4, _gostring_ _swig_go_5, long long _swig_go_6, void *_swig_go_7) {
+  tw_executor *arg1 = (tw_executor *) 0 ;
+  int32_t *arg2 = (int32_t *) 0 ;
+  size_t arg3 ;
+  int32_t arg4 ;
+  int64_t arg5 ;
+  void *arg6 = (void *) 0 ;
+  size_t arg7 ;
+  void *arg8 = (void *) 0 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (tw_executor *)_swig_go_0; 
+  arg2 = (int32_t *)_swig_go_1.p; 
+  arg3 = (size_t)_swig_go_2; 
+  arg4 = (int32_t)_swig_go_3; 
+  arg5 = (int64_t)_swig_go_4; 
+  arg6 = (void *)_swig_go_5.p; 
+  arg7 = (size_t)_swig_go_6; 
+  arg8 = (void *)_swig_go_7; 
+  
+  result = tw_execute_lookup((struct tw_executor const *)arg1,(int32_t const *)arg2,arg3,arg4,arg5,arg6,arg7,arg8);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
+_gostring_ _wrap_tw_plan_tasks_native_ec06efe62d48ee5b(tw_plan *_swig_go_0, long long _swig_go_1, long long *_swig_go_2) {
+  tw_plan *arg1 = (tw_plan *) 0 ;
+  int64_t arg2 ;
+  int64_t *arg3 = (int64_t *) 0 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (tw_plan *)_swig_go_0; 
+  arg2 = (int64_t)_swig_go_1; 
+  arg3 = (int64_t *)_swig_go_2; 
+  
+  result = tw_plan_tasks((struct tw_plan const *)arg1,arg2,arg3);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
+_gostring_ _wrap_tw_execute_tasks_native_ec06efe62d48ee5b(tw_plan *_swig_go_0, tw_executor *_swig_go_1, _gostring_ _swig_go_2, long long _swig_go_3, _gostring_ _swig_go_4, long long _swig_go_5, _gostring_ _swig_go_6, long long _swig_go_7, _gostring_ _swig_go_8, long long _swig_go_9, long long _swig_go_10, long long _swig_go_11, long long _swig_go_12) {
+  tw_plan *arg1 = (tw_plan *) 0 ;
+  tw_executor *arg2 = (tw_executor *) 0 ;
+  void *arg3 = (void *) 0 ;
+  size_t arg4 ;
+  int32_t *arg5 = (int32_t *) 0 ;
+  size_t arg6 ;
+  void *arg7 = (void *) 0 ;
+  size_t arg8 ;
+  void *arg9 = (void *) 0 ;
+  size_t arg10 ;
+  int64_t arg11 ;
+  int64_t arg12 ;
+  int64_t arg13 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (tw_plan *)_swig_go_0; 
+  arg2 = (tw_executor *)_swig_go_1; 
+  arg3 = (void *)_swig_go_2.p; 
+  arg4 = (size_t)_swig_go_3; 
+  arg5 = (int32_t *)_swig_go_4.p; 
+  arg6 = (size_t)_swig_go_5; 
+  arg7 = (void *)_swig_go_6.p; 
+  arg8 = (size_t)_swig_go_7; 
+  arg9 = (void *)_swig_go_8.p; 
+  arg10 = (size_t)_swig_go_9; 
+  arg11 = (int64_t)_swig_go_10; 
+  arg12 = (int64_t)_swig_go_11; 
+  arg13 = (int64_t)_swig_go_12; 
+  
+  result = tw_execute_tasks((struct tw_plan const *)arg1,(struct tw_executor const *)arg2,(void const *)arg3,arg4,(int32_t const *)arg5,arg6,arg7,arg8,arg9,arg10,arg11,arg12,arg13);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
+_gostring_ _wrap_tw_packing_create_native_ec06efe62d48ee5b(int _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4, tw_packing **_swig_go_5) {
+  int32_t arg1 ;
+  int64_t arg2 ;
+  int64_t arg3 ;
+  int64_t arg4 ;
+  int64_t arg5 ;
+  tw_packing **arg6 = (tw_packing **) 0 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (int32_t)_swig_go_0; 
+  arg2 = (int64_t)_swig_go_1; 
+  arg3 = (int64_t)_swig_go_2; 
+  arg4 = (int64_t)_swig_go_3; 
+  arg5 = (int64_t)_swig_go_4; 
+  arg6 = (tw_packing **)_swig_go_5; 
+  
+  result = tw_packing_create(arg1,arg2,arg3,arg4,arg5,arg6);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
+void _wrap_tw_packing_destroy_native_ec06efe62d48ee5b(tw_packing *_swig_go_0) {
+  tw_packing *arg1 = (tw_packing *) 0 ;
+  
+  arg1 = (tw_packing *)_swig_go_0; 
+  
+  tw_packing_destroy(arg1);
+  
+}
+
+
+_gostring_ _wrap_tw_packing_get_native_ec06efe62d48ee5b(tw_packing *_swig_go_0, int _swig_go_1, long long *_swig_go_2) {
+  tw_packing *arg1 = (tw_packing *) 0 ;
+  int32_t arg2 ;
+  int64_t *arg3 = (int64_t *) 0 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (tw_packing *)_swig_go_0; 
+  arg2 = (int32_t)_swig_go_1; 
+  arg3 = (int64_t *)_swig_go_2; 
+  
+  result = tw_packing_get((struct tw_packing const *)arg1,arg2,arg3);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
+_gostring_ _wrap_tw_packing_index_native_ec06efe62d48ee5b(tw_packing *_swig_go_0, long long _swig_go_1, long long _swig_go_2, long long *_swig_go_3) {
+  tw_packing *arg1 = (tw_packing *) 0 ;
+  int64_t arg2 ;
+  int64_t arg3 ;
+  int64_t *arg4 = (int64_t *) 0 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (tw_packing *)_swig_go_0; 
+  arg2 = (int64_t)_swig_go_1; 
+  arg3 = (int64_t)_swig_go_2; 
+  arg4 = (int64_t *)_swig_go_3; 
+  
+  result = tw_packing_index((struct tw_packing const *)arg1,arg2,arg3,arg4);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
+_gostring_ _wrap_tw_pack_native_ec06efe62d48ee5b(tw_packing *_swig_go_0, long long _swig_go_1, _gostring_ _swig_go_2, long long _swig_go_3, _gostring_ _swig_go_4, long long _swig_go_5) {
+  tw_packing *arg1 = (tw_packing *) 0 ;
+  int64_t arg2 ;
+  void *arg3 = (void *) 0 ;
+  size_t arg4 ;
+  void *arg5 = (void *) 0 ;
+  size_t arg6 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (tw_packing *)_swig_go_0; 
+  arg2 = (int64_t)_swig_go_1; 
+  arg3 = (void *)_swig_go_2.p; 
+  arg4 = (size_t)_swig_go_3; 
+  arg5 = (void *)_swig_go_4.p; 
+  arg6 = (size_t)_swig_go_5; 
+  
+  result = tw_pack((struct tw_packing const *)arg1,arg2,(void const *)arg3,arg4,arg5,arg6);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
+_gostring_ _wrap_tw_unpack_native_ec06efe62d48ee5b(tw_packing *_swig_go_0, long long _swig_go_1, _gostring_ _swig_go_2, long long _swig_go_3, _gostring_ _swig_go_4, long long _swig_go_5) {
+  tw_packing *arg1 = (tw_packing *) 0 ;
+  int64_t arg2 ;
+  void *arg3 = (void *) 0 ;
+  size_t arg4 ;
+  void *arg5 = (void *) 0 ;
+  size_t arg6 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (tw_packing *)_swig_go_0; 
+  arg2 = (int64_t)_swig_go_1; 
+  arg3 = (void *)_swig_go_2.p; 
+  arg4 = (size_t)_swig_go_3; 
+  arg5 = (void *)_swig_go_4.p; 
+  arg6 = (size_t)_swig_go_5; 
+  
+  result = tw_unpack((struct tw_packing const *)arg1,arg2,(void const *)arg3,arg4,arg5,arg6);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
+_gostring_ _wrap_tw_swizzle_index_native_ec06efe62d48ee5b(int _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long *_swig_go_3) {
+  int32_t arg1 ;
+  int64_t arg2 ;
+  int64_t arg3 ;
+  int64_t *arg4 = (int64_t *) 0 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (int32_t)_swig_go_0; 
+  arg2 = (int64_t)_swig_go_1; 
+  arg3 = (int64_t)_swig_go_2; 
+  arg4 = (int64_t *)_swig_go_3; 
+  
+  result = tw_swizzle_index(arg1,arg2,arg3,arg4);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
+_gostring_ _wrap_tw_unswizzle_index_native_ec06efe62d48ee5b(int _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long *_swig_go_3) {
+  int32_t arg1 ;
+  int64_t arg2 ;
+  int64_t arg3 ;
+  int64_t *arg4 = (int64_t *) 0 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (int32_t)_swig_go_0; 
+  arg2 = (int64_t)_swig_go_1; 
+  arg3 = (int64_t)_swig_go_2; 
+  arg4 = (int64_t *)_swig_go_3; 
+  
+  result = tw_unswizzle_index(arg1,arg2,arg3,arg4);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
+_gostring_ _wrap_tw_swizzle_bank_conflicts_native_ec06efe62d48ee5b(int _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long *_swig_go_3) {
+  int32_t arg1 ;
+  int64_t arg2 ;
+  int64_t arg3 ;
+  int64_t *arg4 = (int64_t *) 0 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (int32_t)_swig_go_0; 
+  arg2 = (int64_t)_swig_go_1; 
+  arg3 = (int64_t)_swig_go_2; 
+  arg4 = (int64_t *)_swig_go_3; 
+  
+  result = tw_swizzle_bank_conflicts(arg1,arg2,arg3,arg4);
   _swig_go_result = report(result); 
   return _swig_go_result;
 }

@@ -40,12 +40,6 @@ pub struct tw_gguf {
 
 #[repr(C)]
 #[derive(Debug)]
-pub struct tw_packing {
-    _opaque: [u8; 0],
-}
-
-#[repr(C)]
-#[derive(Debug)]
 pub struct tw_partitioner {
     _opaque: [u8; 0],
 }
@@ -77,6 +71,12 @@ pub struct tw_plan {
 #[repr(C)]
 #[derive(Debug)]
 pub struct tw_plan_options {
+    _opaque: [u8; 0],
+}
+
+#[repr(C)]
+#[derive(Debug)]
+pub struct tw_packing {
     _opaque: [u8; 0],
 }
 
@@ -143,6 +143,7 @@ pub const TW_EXECUTOR_N: i32 = 1;
 pub const TW_EXECUTOR_K: i32 = 2;
 pub const TW_EXECUTOR_FLAGS: i32 = 3;
 pub const TW_EXECUTOR_HELD_BYTES: i32 = 4;
+pub const TW_EXECUTOR_EXPERTS: i32 = 5;
 pub const TW_FORMAT_F32: i32 = 0;
 pub const TW_FORMAT_F16: i32 = 1;
 pub const TW_FORMAT_Q4_0: i32 = 2;
@@ -235,16 +236,6 @@ pub const TW_GGUF_F64: i32 = 12;
 pub const TW_GGUF_ENTRY_TYPE: i32 = 0;
 pub const TW_GGUF_ENTRY_COUNT: i32 = 1;
 pub const TW_GGUF_ENTRY_IS_ARRAY: i32 = 2;
-pub const TW_LAYOUT_ROW_MAJOR: i32 = 0;
-pub const TW_LAYOUT_COLUMN_MAJOR: i32 = 1;
-pub const TW_LAYOUT_PANEL_A: i32 = 2;
-pub const TW_LAYOUT_PANEL_B: i32 = 3;
-pub const TW_PACKING_ELEMENTS: i32 = 0;
-pub const TW_PACKING_BYTES: i32 = 1;
-pub const TW_PACKING_PANELS: i32 = 2;
-pub const TW_SWIZZLE_NONE: i32 = 0;
-pub const TW_SWIZZLE_XOR: i32 = 1;
-pub const TW_SWIZZLE_BY_ROW: i32 = 2;
 pub const TW_POLICY_BALANCED: i32 = 0;
 pub const TW_POLICY_CK: i32 = 1;
 pub const TW_POLICY_DATA_PARALLEL: i32 = 2;
@@ -364,6 +355,9 @@ pub const TW_PLAN_OPTION_EXACT: i32 = 4;
 pub const TW_PLAN_OPTION_BATCH_INVARIANT: i32 = 5;
 pub const TW_PLAN_OPTION_POLICY: i32 = 6;
 pub const TW_PLAN_OPTION_REDUCTION: i32 = 7;
+pub const TW_PLAN_OPTION_ADD_TO_Y: i32 = 8;
+pub const TW_PLAN_OPTION_EXPERTS_PER_TOKEN: i32 = 9;
+pub const TW_PLAN_OPTION_THREADS: i32 = 10;
 pub const TW_PLAN_M: i32 = 0;
 pub const TW_PLAN_N: i32 = 1;
 pub const TW_PLAN_K: i32 = 2;
@@ -378,12 +372,26 @@ pub const TW_PLAN_EXACT: i32 = 10;
 pub const TW_PLAN_ORIGIN: i32 = 11;
 pub const TW_PLAN_ESTIMATED_NANOSECONDS: i32 = 12;
 pub const TW_PLAN_MEASURED_NANOSECONDS: i32 = 13;
+pub const TW_PLAN_PHASES: i32 = 14;
 pub const TW_ORIGIN_PLANNED: i32 = 0;
 pub const TW_ORIGIN_TUNED: i32 = 1;
 pub const TW_ORIGIN_LOADED: i32 = 2;
 pub const TW_PLAN_KERNEL: i32 = 0;
 pub const TW_PLAN_EXPLANATION: i32 = 1;
 pub const TW_PLAN_SAVED: i32 = 2;
+pub const TW_ACTIVATION_SILU: i32 = 0;
+pub const TW_ACTIVATION_GELU: i32 = 1;
+pub const TW_ACTIVATION_GELU_TANH: i32 = 2;
+pub const TW_LAYOUT_ROW_MAJOR: i32 = 0;
+pub const TW_LAYOUT_COLUMN_MAJOR: i32 = 1;
+pub const TW_LAYOUT_PANEL_A: i32 = 2;
+pub const TW_LAYOUT_PANEL_B: i32 = 3;
+pub const TW_PACKING_ELEMENTS: i32 = 0;
+pub const TW_PACKING_BYTES: i32 = 1;
+pub const TW_PACKING_PANELS: i32 = 2;
+pub const TW_SWIZZLE_NONE: i32 = 0;
+pub const TW_SWIZZLE_XOR: i32 = 1;
+pub const TW_SWIZZLE_BY_ROW: i32 = 2;
 pub const TW_Q4K_SUPERBLOCK_WEIGHTS: i32 = 256;
 pub const TW_Q4K_SUPERBLOCK_BYTES: i32 = 144;
 pub const TW_Q4K_SUB_BLOCKS: i32 = 8;
@@ -555,6 +563,25 @@ extern "C" {
         flags: u32,
         out: *mut *mut tw_executor,
     ) -> tw_status;
+    pub fn tw_gguf_create_experts(
+        gguf: *const tw_gguf,
+        tensor: i64,
+        context: *mut tw_context,
+        flags: u32,
+        out: *mut *mut tw_executor,
+    ) -> tw_status;
+    pub fn tw_gguf_create_shard(
+        gguf: *const tw_gguf,
+        tensor: i64,
+        matrix: i64,
+        context: *mut tw_context,
+        flags: u32,
+        first_row: i64,
+        rows: i64,
+        first_column: i64,
+        columns: i64,
+        out: *mut *mut tw_executor,
+    ) -> tw_status;
     pub fn tw_gguf_entry_find(gguf: *const tw_gguf, name: *const c_char, out: *mut i64) -> tw_status;
     pub fn tw_gguf_entry_name(gguf: *const tw_gguf, entry: i64, out: *mut *const c_char) -> tw_status;
     pub fn tw_gguf_entry_get(gguf: *const tw_gguf, entry: i64, key: i32, out: *mut i64) -> tw_status;
@@ -568,36 +595,6 @@ extern "C" {
         out: *mut *const c_void,
         out_bytes: *mut usize,
     ) -> tw_status;
-    pub fn tw_packing_create(
-        layout: i32,
-        rows: i64,
-        columns: i64,
-        panel: i64,
-        element_bytes: i64,
-        out: *mut *mut tw_packing,
-    ) -> tw_status;
-    pub fn tw_packing_destroy(packing: *mut tw_packing);
-    pub fn tw_packing_get(packing: *const tw_packing, key: i32, out: *mut i64) -> tw_status;
-    pub fn tw_packing_index(packing: *const tw_packing, row: i64, column: i64, out: *mut i64) -> tw_status;
-    pub fn tw_pack(
-        packing: *const tw_packing,
-        stride: i64,
-        matrix: *const c_void,
-        matrix_bytes: usize,
-        packed: *mut c_void,
-        packed_bytes: usize,
-    ) -> tw_status;
-    pub fn tw_unpack(
-        packing: *const tw_packing,
-        stride: i64,
-        packed: *const c_void,
-        packed_bytes: usize,
-        matrix: *mut c_void,
-        matrix_bytes: usize,
-    ) -> tw_status;
-    pub fn tw_swizzle_index(swizzle: i32, row_words: i64, index: i64, out: *mut i64) -> tw_status;
-    pub fn tw_unswizzle_index(swizzle: i32, row_words: i64, index: i64, out: *mut i64) -> tw_status;
-    pub fn tw_swizzle_bank_conflicts(swizzle: i32, row_words: i64, column: i64, out: *mut i64) -> tw_status;
     pub fn tw_partitioner_options_create(out: *mut *mut tw_partitioner_options) -> tw_status;
     pub fn tw_partitioner_options_destroy(options: *mut tw_partitioner_options);
     pub fn tw_partitioner_options_set(options: *mut tw_partitioner_options, key: i32, value: i64) -> tw_status;
@@ -772,6 +769,135 @@ extern "C" {
         table: *mut i64,
         table_count: usize,
     ) -> tw_status;
+    pub fn tw_executor_join(
+        executor: *const tw_executor,
+        next: *const tw_executor,
+        out: *mut *mut tw_executor,
+    ) -> tw_status;
+    pub fn tw_executor_gate(
+        executor: *const tw_executor,
+        up: *const tw_executor,
+        activation: i32,
+        out: *mut *mut tw_executor,
+    ) -> tw_status;
+    pub fn tw_executor_with_bias(
+        executor: *const tw_executor,
+        bias: *const f32,
+        bias_count: usize,
+        out: *mut *mut tw_executor,
+    ) -> tw_status;
+    pub fn tw_executor_create_shard(
+        context: *mut tw_context,
+        format: i32,
+        n: i64,
+        k: i64,
+        weights: *const c_void,
+        weights_bytes: usize,
+        flags: u32,
+        first_row: i64,
+        rows: i64,
+        first_column: i64,
+        columns: i64,
+        out: *mut *mut tw_executor,
+    ) -> tw_status;
+    pub fn tw_executor_create_experts(
+        context: *mut tw_context,
+        format: i32,
+        n: i64,
+        k: i64,
+        weights: *const c_void,
+        weights_bytes: usize,
+        flags: u32,
+        experts: i64,
+        out: *mut *mut tw_executor,
+    ) -> tw_status;
+    pub fn tw_matmul_experts(
+        executor: *const tw_executor,
+        m: i64,
+        experts_per_token: i64,
+        x: *const f32,
+        x_count: usize,
+        ids: *const i32,
+        ids_count: usize,
+        y: *mut f32,
+        y_count: usize,
+    ) -> tw_status;
+    pub fn tw_execute_experts(
+        plan: *const tw_plan,
+        executor: *const tw_executor,
+        x: *const c_void,
+        x_bytes: usize,
+        ids: *const i32,
+        ids_count: usize,
+        y: *mut c_void,
+        y_bytes: usize,
+        workspace: *mut c_void,
+        workspace_bytes: usize,
+        stream: *mut c_void,
+    ) -> tw_status;
+    pub fn tw_lookup(
+        executor: *const tw_executor,
+        ids: *const i32,
+        ids_count: usize,
+        y: *mut f32,
+        y_count: usize,
+    ) -> tw_status;
+    pub fn tw_execute_lookup(
+        executor: *const tw_executor,
+        ids: *const i32,
+        ids_count: usize,
+        y_type: i32,
+        y_stride: i64,
+        y: *mut c_void,
+        y_bytes: usize,
+        stream: *mut c_void,
+    ) -> tw_status;
+    pub fn tw_plan_tasks(plan: *const tw_plan, phase: i64, out: *mut i64) -> tw_status;
+    pub fn tw_execute_tasks(
+        plan: *const tw_plan,
+        executor: *const tw_executor,
+        x: *const c_void,
+        x_bytes: usize,
+        ids: *const i32,
+        ids_count: usize,
+        y: *mut c_void,
+        y_bytes: usize,
+        workspace: *mut c_void,
+        workspace_bytes: usize,
+        phase: i64,
+        first_task: i64,
+        tasks: i64,
+    ) -> tw_status;
+    pub fn tw_packing_create(
+        layout: i32,
+        rows: i64,
+        columns: i64,
+        panel: i64,
+        element_bytes: i64,
+        out: *mut *mut tw_packing,
+    ) -> tw_status;
+    pub fn tw_packing_destroy(packing: *mut tw_packing);
+    pub fn tw_packing_get(packing: *const tw_packing, key: i32, out: *mut i64) -> tw_status;
+    pub fn tw_packing_index(packing: *const tw_packing, row: i64, column: i64, out: *mut i64) -> tw_status;
+    pub fn tw_pack(
+        packing: *const tw_packing,
+        stride: i64,
+        matrix: *const c_void,
+        matrix_bytes: usize,
+        packed: *mut c_void,
+        packed_bytes: usize,
+    ) -> tw_status;
+    pub fn tw_unpack(
+        packing: *const tw_packing,
+        stride: i64,
+        packed: *const c_void,
+        packed_bytes: usize,
+        matrix: *mut c_void,
+        matrix_bytes: usize,
+    ) -> tw_status;
+    pub fn tw_swizzle_index(swizzle: i32, row_words: i64, index: i64, out: *mut i64) -> tw_status;
+    pub fn tw_unswizzle_index(swizzle: i32, row_words: i64, index: i64, out: *mut i64) -> tw_status;
+    pub fn tw_swizzle_bank_conflicts(swizzle: i32, row_words: i64, column: i64, out: *mut i64) -> tw_status;
     pub fn tw_q4k_matvec_create(m: i64, k: i64, out: *mut *mut tw_q4k_matvec) -> tw_status;
     pub fn tw_q4k_matvec_destroy(matvec: *mut tw_q4k_matvec);
     pub fn tw_q4k_matvec_get(matvec: *const tw_q4k_matvec, key: i32, out: *mut i64) -> tw_status;

@@ -11,6 +11,8 @@ use tilewright_sys as sys;
 use crate::ffi::{bytes_at, c_text, check, rust_text, Raw};
 use crate::macros::{enumeration, flags};
 use crate::memory::HOST;
+#[cfg(doc)]
+use crate::Matrix;
 use crate::{Buffer, Executor, Memory, MemoryMut, Result, Stream};
 
 enumeration! {
@@ -124,12 +126,16 @@ flags! {
 enumeration! {
     /// Keys of [`Executor::get`].
     ExecutorKey {
+        /// That of its first matrix, if it has several.
         FORMAT = sys::TW_EXECUTOR_FORMAT,
+        /// The columns of Y.
         N = sys::TW_EXECUTOR_N,
         K = sys::TW_EXECUTOR_K,
         FLAGS = sys::TW_EXECUTOR_FLAGS,
         /// The size of its private copy of the weights; 0 if it borrows them.
         HELD_BYTES = sys::TW_EXECUTOR_HELD_BYTES,
+        /// 0 unless it is a stack of experts.
+        EXPERTS = sys::TW_EXECUTOR_EXPERTS,
     }
 }
 
@@ -322,39 +328,6 @@ enumeration! {
         COUNT = sys::TW_GGUF_ENTRY_COUNT,
         /// 1 if the file stores an array, else 0.
         IS_ARRAY = sys::TW_GGUF_ENTRY_IS_ARRAY,
-    }
-}
-
-enumeration! {
-    /// Orders of a matrix's elements. In a panel, the values of one step along k lie together.
-    PackingLayout {
-        ROW_MAJOR = sys::TW_LAYOUT_ROW_MAJOR,
-        COLUMN_MAJOR = sys::TW_LAYOUT_COLUMN_MAJOR,
-        /// Panels of `panel` rows; a column is a step along k.
-        PANEL_A = sys::TW_LAYOUT_PANEL_A,
-        /// Panels of `panel` columns; a row is a step along k.
-        PANEL_B = sys::TW_LAYOUT_PANEL_B,
-    }
-}
-
-enumeration! {
-    /// Keys of [`Packing::get`]. Sizes include the padding that fills the last panel.
-    PackingKey {
-        ELEMENTS = sys::TW_PACKING_ELEMENTS,
-        BYTES = sys::TW_PACKING_BYTES,
-        /// For the two plain layouts, the rows or the columns.
-        PANELS = sys::TW_PACKING_PANELS,
-    }
-}
-
-enumeration! {
-    /// Permutations of the 4-byte words of a row-major tile in shared memory, which has 32 banks.
-    Swizzle {
-        NONE = sys::TW_SWIZZLE_NONE,
-        /// i XOR (i / 32). It suits rows of 32 words only, and permutes each range from 0 to a power of two.
-        XOR = sys::TW_SWIZZLE_XOR,
-        /// Free of conflicts for any row width. It is its own inverse, and permutes each aligned run of 32 words.
-        BY_ROW = sys::TW_SWIZZLE_BY_ROW,
     }
 }
 
@@ -663,6 +636,12 @@ enumeration! {
         POLICY = sys::TW_PLAN_OPTION_POLICY,
         /// A [`Reduction`]; [`Reduction::ORDERED`] by default.
         REDUCTION = sys::TW_PLAN_OPTION_REDUCTION,
+        /// 1 adds the result to what Y holds, as for a residual.
+        ADD_TO_Y = sys::TW_PLAN_OPTION_ADD_TO_Y,
+        /// For a stack of experts: from 1, the default, to 1024.
+        EXPERTS_PER_TOKEN = sys::TW_PLAN_OPTION_EXPERTS_PER_TOKEN,
+        /// The CPU threads to plan for; 0, the default, means the context's. More than those serve [`Plan::execute_tasks`].
+        THREADS = sys::TW_PLAN_OPTION_THREADS,
     }
 }
 
@@ -690,6 +669,8 @@ enumeration! {
         ESTIMATED_NANOSECONDS = sys::TW_PLAN_ESTIMATED_NANOSECONDS,
         /// 0 unless it was tuned.
         MEASURED_NANOSECONDS = sys::TW_PLAN_MEASURED_NANOSECONDS,
+        /// For [`Plan::execute_tasks`]; 0 on a GPU.
+        PHASES = sys::TW_PLAN_PHASES,
     }
 }
 
@@ -712,6 +693,51 @@ enumeration! {
         EXPLANATION = sys::TW_PLAN_EXPLANATION,
         /// The whole plan in a few lines, to print, or to store for [`Plan::load`].
         SAVED = sys::TW_PLAN_SAVED,
+    }
+}
+
+enumeration! {
+    /// The function that [`Executor::gate`] applies.
+    Activation {
+        /// x / (1 + exp(-x)).
+        SILU = sys::TW_ACTIVATION_SILU,
+        /// x times the normal distribution function of x.
+        GELU = sys::TW_ACTIVATION_GELU,
+        /// GELU's approximation by tanh, which GPT-2 and Gemma use.
+        GELU_TANH = sys::TW_ACTIVATION_GELU_TANH,
+    }
+}
+
+enumeration! {
+    /// Orders of a matrix's elements. In a panel, the values of one step along k lie together.
+    PackingLayout {
+        ROW_MAJOR = sys::TW_LAYOUT_ROW_MAJOR,
+        COLUMN_MAJOR = sys::TW_LAYOUT_COLUMN_MAJOR,
+        /// Panels of `panel` rows; a column is a step along k.
+        PANEL_A = sys::TW_LAYOUT_PANEL_A,
+        /// Panels of `panel` columns; a row is a step along k.
+        PANEL_B = sys::TW_LAYOUT_PANEL_B,
+    }
+}
+
+enumeration! {
+    /// Keys of [`Packing::get`]. Sizes include the padding that fills the last panel.
+    PackingKey {
+        ELEMENTS = sys::TW_PACKING_ELEMENTS,
+        BYTES = sys::TW_PACKING_BYTES,
+        /// For the two plain layouts, the rows or the columns.
+        PANELS = sys::TW_PACKING_PANELS,
+    }
+}
+
+enumeration! {
+    /// Permutations of the 4-byte words of a row-major tile in shared memory, which has 32 banks.
+    Swizzle {
+        NONE = sys::TW_SWIZZLE_NONE,
+        /// i XOR (i / 32). It suits rows of 32 words only, and permutes each range from 0 to a power of two.
+        XOR = sys::TW_SWIZZLE_XOR,
+        /// Free of conflicts for any row width. It is its own inverse, and permutes each aligned run of 32 words.
+        BY_ROW = sys::TW_SWIZZLE_BY_ROW,
     }
 }
 
@@ -1009,6 +1035,120 @@ impl Executor<'_> {
     pub fn matmul(&self, m: i64, x: &[f32], y: &mut [f32]) -> Result<()> {
         unsafe { check(sys::tw_matmul(self.raw.as_ptr(), m, x.as_ptr(), x.len(), y.as_mut_ptr(), y.len())) }
     }
+
+    /// Makes an executor whose Y has the columns of `executor` and then those of `next`, as for Q, K and V. X is
+    /// prepared once for them all. The two come from one context and have the same k and experts, but may differ in
+    /// format.
+    ///
+    /// It shares their weights, and stays usable after they are destroyed. So do those of the next two calls.
+    ///
+    /// # Errors
+    ///
+    /// * [`Status::UNSUPPORTED`]: Either is gated, or they have more than four matrices together.
+    #[doc(alias = "tw_executor_join")]
+    pub fn join(&self, next: &Self) -> Result<Self> {
+        let mut out = ptr::null_mut();
+        unsafe {
+            check(sys::tw_executor_join(self.raw.as_ptr(), next.raw.as_ptr(), &mut out))?;
+            Ok(self.own_derived(out))
+        }
+    }
+
+    /// Makes an executor for activation(X * transpose(G)) times X * transpose(U), element by element, where `executor`
+    /// holds G and `up` holds U. The two come from one context and have the same shape, but may differ in format.
+    ///
+    /// * `activation`: A [`Activation`].
+    ///
+    /// # Errors
+    ///
+    /// * [`Status::UNSUPPORTED`]: Either is joined or gated.
+    #[doc(alias = "tw_executor_gate")]
+    pub fn gate(&self, up: &Self, activation: Activation) -> Result<Self> {
+        let mut out = ptr::null_mut();
+        unsafe {
+            check(sys::tw_executor_gate(self.raw.as_ptr(), up.raw.as_ptr(), activation.0, &mut out))?;
+            Ok(self.own_derived(out))
+        }
+    }
+
+    /// Makes an executor that adds a bias to each row of Y. Give matrices their biases before you join or gate them.
+    ///
+    /// * `bias`: n host floats, or n for each expert in turn. They are copied.
+    ///
+    /// # Errors
+    ///
+    /// * [`Status::UNSUPPORTED`]: The executor is joined or gated, or has a bias already.
+    #[doc(alias = "tw_executor_with_bias")]
+    pub fn with_bias(&self, bias: &[f32]) -> Result<Self> {
+        let mut out = ptr::null_mut();
+        unsafe {
+            check(sys::tw_executor_with_bias(self.raw.as_ptr(), bias.as_ptr(), bias.len(), &mut out))?;
+            Ok(self.own_derived(out))
+        }
+    }
+
+    /// [`Executor::matmul`] for a stack of experts. Row t * experts_per_token + i of Y is row t of X times the expert
+    /// that the id at the same index names. Ids may repeat, and -1 gives a row of zeros. Where each choice has a row of
+    /// X of its own, as in the down projection, make each a token that has one expert.
+    ///
+    /// * `ids`: At least m * experts_per_token.
+    /// * `y`: At least n floats for each of those.
+    ///
+    /// # Errors
+    ///
+    /// * [`Status::INVALID_ARGUMENT`]: An id names no expert.
+    #[doc(alias = "tw_matmul_experts")]
+    pub fn matmul_experts(&self, m: i64, experts_per_token: i64, x: &[f32], ids: &[i32], y: &mut [f32]) -> Result<()> {
+        unsafe {
+            check(sys::tw_matmul_experts(
+                self.raw.as_ptr(),
+                m,
+                experts_per_token,
+                x.as_ptr(),
+                x.len(),
+                ids.as_ptr(),
+                ids.len(),
+                y.as_mut_ptr(),
+                y.len(),
+            ))
+        }
+    }
+
+    /// Gives one row of weights for each id, with the values of [`dequantize`], so that a tied embedding table is
+    /// stored once. -1 gives zeros. The rows of a stack count on from expert to expert. Buffers are the host's,
+    /// whatever the device.
+    ///
+    /// * `y`: At least k floats for each id.
+    ///
+    /// # Errors
+    ///
+    /// * [`Status::INVALID_ARGUMENT`]: An id names no row.
+    /// * [`Status::UNSUPPORTED`]: The executor is joined or gated.
+    #[doc(alias = "tw_lookup")]
+    pub fn lookup(&self, ids: &[i32], y: &mut [f32]) -> Result<()> {
+        unsafe { check(sys::tw_lookup(self.raw.as_ptr(), ids.as_ptr(), ids.len(), y.as_mut_ptr(), y.len())) }
+    }
+
+    /// [`Executor::lookup`] on the device's buffers and the caller's stream. It neither allocates nor synchronises, so
+    /// on a GPU an id that names no row counts as -1.
+    ///
+    /// * `y_type`: A [`Type`].
+    /// * `y_stride`: Elements from one row of Y to the next; 0 means k.
+    #[doc(alias = "tw_execute_lookup")]
+    pub fn execute_lookup<'a>(
+        &self,
+        ids: impl Into<Memory<'a>>,
+        y_type: Type,
+        y_stride: i64,
+        y: impl Into<MemoryMut<'a>>,
+        stream: Stream,
+    ) -> Result<()> {
+        let ids = ids.into().on::<i32>(&self.device, "ids")?;
+        let y = y.into().on::<c_void>(&self.device, "y")?;
+        unsafe {
+            check(sys::tw_execute_lookup(self.raw.as_ptr(), ids.0, ids.1, y_type.0, y_stride, y.0, y.1, stream.0))
+        }
+    }
 }
 
 /// A tile's sides and the alignment of its buffers. Immutable, so any number of threads may share it.
@@ -1254,6 +1394,47 @@ impl Gguf {
         }
     }
 
+    /// Like [`Gguf::create_executor`], for all the matrices of a tensor as one stack of experts.
+    #[doc(alias = "tw_gguf_create_experts")]
+    pub fn create_experts(&self, tensor: i64, context: &Context, flags: ExecutorFlag) -> Result<Executor<'static>> {
+        let mut out = ptr::null_mut();
+        unsafe {
+            check(sys::tw_gguf_create_experts(self.raw.as_ptr(), tensor, context.raw.as_ptr(), flags.0, &mut out))?;
+            Executor::own(out, context)
+        }
+    }
+
+    /// Like [`Gguf::create_executor`], for the part of a matrix that [`Matrix::shard`] would take.
+    #[doc(alias = "tw_gguf_create_shard")]
+    pub fn create_shard(
+        &self,
+        tensor: i64,
+        matrix: i64,
+        context: &Context,
+        flags: ExecutorFlag,
+        first_row: i64,
+        rows: i64,
+        first_column: i64,
+        columns: i64,
+    ) -> Result<Executor<'static>> {
+        let mut out = ptr::null_mut();
+        unsafe {
+            check(sys::tw_gguf_create_shard(
+                self.raw.as_ptr(),
+                tensor,
+                matrix,
+                context.raw.as_ptr(),
+                flags.0,
+                first_row,
+                rows,
+                first_column,
+                columns,
+                &mut out,
+            ))?;
+            Executor::own(out, context)
+        }
+    }
+
     /// The index of the metadata entry with a name, such as "general.architecture".
     ///
     /// # Errors
@@ -1333,80 +1514,6 @@ impl Gguf {
             check(sys::tw_gguf_entry_data(self.raw.as_ptr(), entry, element, &mut out, &mut out_bytes))?;
             Ok(bytes_at(out, out_bytes))
         }
-    }
-}
-
-/// A matrix's shape and packed layout. Immutable, so any number of threads may share it.
-///
-/// Layouts of a tile in memory: packed panels for a CPU's micro-kernel, and swizzles for a GPU's shared memory.
-#[derive(Debug)]
-pub struct Packing {
-    pub(crate) raw: Raw<sys::tw_packing>,
-}
-
-impl Packing {
-    /// Describes a packed matrix.
-    ///
-    /// * `layout`: A [`PackingLayout`].
-    /// * `rows`, `columns`: Each at least 0: mc and kc for A, or kc and nc for B.
-    /// * `panel`: mr for A or nr for B, at least 1. The two plain layouts ignore it.
-    /// * `element_bytes`: At least 1. An element may be a whole quantised block.
-    ///
-    /// # Errors
-    ///
-    /// * [`Status::OVERFLOW`]: The packed size does not fit 64 bits.
-    #[doc(alias = "tw_packing_create")]
-    pub fn new(layout: PackingLayout, rows: i64, columns: i64, panel: i64, element_bytes: i64) -> Result<Packing> {
-        let mut out = ptr::null_mut();
-        unsafe {
-            check(sys::tw_packing_create(layout.0, rows, columns, panel, element_bytes, &mut out))?;
-            Ok(Packing { raw: Raw::new(out, sys::tw_packing_destroy) })
-        }
-    }
-
-    /// Reads the number that a [`PackingKey`] names.
-    #[doc(alias = "tw_packing_get")]
-    pub fn get(&self, key: PackingKey) -> Result<i64> {
-        let mut out = 0;
-        unsafe {
-            check(sys::tw_packing_get(self.raw.as_ptr(), key.0, &mut out))?;
-            Ok(out)
-        }
-    }
-
-    /// Where an element lands, counted in elements.
-    #[doc(alias = "tw_packing_index")]
-    pub fn index(&self, row: i64, column: i64) -> Result<i64> {
-        let mut out = 0;
-        unsafe {
-            check(sys::tw_packing_index(self.raw.as_ptr(), row, column, &mut out))?;
-            Ok(out)
-        }
-    }
-
-    /// Copies a row-major matrix into the packed layout, and fills the padding with zeros.
-    ///
-    /// * `stride`: Elements from one row of `matrix` to the next, at least its columns.
-    /// * `matrix`: At any alignment. Its last row need not be padded to the stride.
-    /// * `packed`: At least [`PackingKey::BYTES`], apart from `matrix`.
-    #[doc(alias = "tw_pack")]
-    pub fn pack<'a>(&self, stride: i64, matrix: impl Into<Memory<'a>>, packed: impl Into<MemoryMut<'a>>) -> Result<()> {
-        let matrix = matrix.into().on::<c_void>(HOST, "matrix")?;
-        let packed = packed.into().on::<c_void>(HOST, "packed")?;
-        unsafe { check(sys::tw_pack(self.raw.as_ptr(), stride, matrix.0, matrix.1, packed.0, packed.1)) }
-    }
-
-    /// The inverse of [`Packing::pack`]. It leaves the gaps between the rows of `matrix` as they were.
-    #[doc(alias = "tw_unpack")]
-    pub fn unpack<'a>(
-        &self,
-        stride: i64,
-        packed: impl Into<Memory<'a>>,
-        matrix: impl Into<MemoryMut<'a>>,
-    ) -> Result<()> {
-        let packed = packed.into().on::<c_void>(HOST, "packed")?;
-        let matrix = matrix.into().on::<c_void>(HOST, "matrix")?;
-        unsafe { check(sys::tw_unpack(self.raw.as_ptr(), stride, packed.0, packed.1, matrix.0, matrix.1)) }
     }
 }
 
@@ -1953,7 +2060,7 @@ impl Plan {
     /// has run it.
     ///
     /// * `x`: Activations, row-major, in the plan's input type and aligned to it.
-    /// * `y`: The result, likewise. Its old contents are never read, and gaps between its rows never written.
+    /// * `y`: The result, likewise. Only [`PlanOption::ADD_TO_Y`] reads it, and gaps between rows are left.
     /// * `workspace`: Scratch of [`PlanKey::WORKSPACE_BYTES`], at any alignment; need not be zeroed.
     /// * `stream`: The device's default stream, or a native one. The CPU ignores it.
     ///
@@ -2019,6 +2126,91 @@ impl Plan {
             ))
         }
     }
+
+    /// [`Plan::execute`] for a stack of experts, with a plan that has [`PlanOption::EXPERTS_PER_TOKEN`]. The ids are
+    /// laid out as for [`Executor::matmul_experts`] and live on the plan's device. A GPU does not wait for them, so
+    /// there an id that names no expert counts as -1.
+    #[doc(alias = "tw_execute_experts")]
+    pub fn execute_experts<'a>(
+        &self,
+        executor: &Executor,
+        x: impl Into<Memory<'a>>,
+        ids: impl Into<Memory<'a>>,
+        y: impl Into<MemoryMut<'a>>,
+        workspace: impl Into<MemoryMut<'a>>,
+        stream: Stream,
+    ) -> Result<()> {
+        let x = x.into().on::<c_void>(&executor.device, "x")?;
+        let ids = ids.into().on::<i32>(&executor.device, "ids")?;
+        let y = y.into().on::<c_void>(&executor.device, "y")?;
+        let workspace = workspace.into().on::<c_void>(&executor.device, "workspace")?;
+        unsafe {
+            check(sys::tw_execute_experts(
+                self.raw.as_ptr(),
+                executor.raw.as_ptr(),
+                x.0,
+                x.1,
+                ids.0,
+                ids.1,
+                y.0,
+                y.1,
+                workspace.0,
+                workspace.1,
+                stream.0,
+            ))
+        }
+    }
+
+    /// How many tasks one of a CPU plan's [`PlanKey::PHASES`] has.
+    #[doc(alias = "tw_plan_tasks")]
+    pub fn tasks(&self, phase: i64) -> Result<i64> {
+        let mut out = 0;
+        unsafe {
+            check(sys::tw_plan_tasks(self.raw.as_ptr(), phase, &mut out))?;
+            Ok(out)
+        }
+    }
+
+    /// Runs a part of a CPU plan on the calling thread alone, for callers that have a thread pool of their own. Run
+    /// every task of a phase once, in any order and on any threads, and finish them all before the next phase. The
+    /// result has the bits of [`Plan::execute`]. Every call for one product takes the same buffers, and none waits for
+    /// another.
+    ///
+    /// * `ids`: As for [`Plan::execute_experts`], and checked in phase 0. Empty unless the executor is a stack.
+    /// * `first_task`, `tasks`: A range below [`Plan::tasks`]. Neighbouring tasks read neighbouring weights.
+    #[doc(alias = "tw_execute_tasks")]
+    pub fn execute_tasks<'a>(
+        &self,
+        executor: &Executor,
+        x: impl Into<Memory<'a>>,
+        ids: &[i32],
+        y: impl Into<MemoryMut<'a>>,
+        workspace: impl Into<MemoryMut<'a>>,
+        phase: i64,
+        first_task: i64,
+        tasks: i64,
+    ) -> Result<()> {
+        let x = x.into().on::<c_void>(HOST, "x")?;
+        let y = y.into().on::<c_void>(HOST, "y")?;
+        let workspace = workspace.into().on::<c_void>(HOST, "workspace")?;
+        unsafe {
+            check(sys::tw_execute_tasks(
+                self.raw.as_ptr(),
+                executor.raw.as_ptr(),
+                x.0,
+                x.1,
+                ids.as_ptr(),
+                ids.len(),
+                y.0,
+                y.1,
+                workspace.0,
+                workspace.1,
+                phase,
+                first_task,
+                tasks,
+            ))
+        }
+    }
 }
 
 /// What a caller asks of a plan. One thread at a time may change them.
@@ -2071,6 +2263,80 @@ impl PlanOptions {
                 partitioner.map_or(ptr::null_mut(), |given| given.raw.as_ptr()),
             ))
         }
+    }
+}
+
+/// A matrix's shape and packed layout. Immutable, so any number of threads may share it.
+///
+/// Layouts of a tile in memory: packed panels for a CPU's micro-kernel, and swizzles for a GPU's shared memory.
+#[derive(Debug)]
+pub struct Packing {
+    pub(crate) raw: Raw<sys::tw_packing>,
+}
+
+impl Packing {
+    /// Describes a packed matrix.
+    ///
+    /// * `layout`: A [`PackingLayout`].
+    /// * `rows`, `columns`: Each at least 0: mc and kc for A, or kc and nc for B.
+    /// * `panel`: mr for A or nr for B, at least 1. The two plain layouts ignore it.
+    /// * `element_bytes`: At least 1. An element may be a whole quantised block.
+    ///
+    /// # Errors
+    ///
+    /// * [`Status::OVERFLOW`]: The packed size does not fit 64 bits.
+    #[doc(alias = "tw_packing_create")]
+    pub fn new(layout: PackingLayout, rows: i64, columns: i64, panel: i64, element_bytes: i64) -> Result<Packing> {
+        let mut out = ptr::null_mut();
+        unsafe {
+            check(sys::tw_packing_create(layout.0, rows, columns, panel, element_bytes, &mut out))?;
+            Ok(Packing { raw: Raw::new(out, sys::tw_packing_destroy) })
+        }
+    }
+
+    /// Reads the number that a [`PackingKey`] names.
+    #[doc(alias = "tw_packing_get")]
+    pub fn get(&self, key: PackingKey) -> Result<i64> {
+        let mut out = 0;
+        unsafe {
+            check(sys::tw_packing_get(self.raw.as_ptr(), key.0, &mut out))?;
+            Ok(out)
+        }
+    }
+
+    /// Where an element lands, counted in elements.
+    #[doc(alias = "tw_packing_index")]
+    pub fn index(&self, row: i64, column: i64) -> Result<i64> {
+        let mut out = 0;
+        unsafe {
+            check(sys::tw_packing_index(self.raw.as_ptr(), row, column, &mut out))?;
+            Ok(out)
+        }
+    }
+
+    /// Copies a row-major matrix into the packed layout, and fills the padding with zeros.
+    ///
+    /// * `stride`: Elements from one row of `matrix` to the next, at least its columns.
+    /// * `matrix`: At any alignment. Its last row need not be padded to the stride.
+    /// * `packed`: At least [`PackingKey::BYTES`], apart from `matrix`.
+    #[doc(alias = "tw_pack")]
+    pub fn pack<'a>(&self, stride: i64, matrix: impl Into<Memory<'a>>, packed: impl Into<MemoryMut<'a>>) -> Result<()> {
+        let matrix = matrix.into().on::<c_void>(HOST, "matrix")?;
+        let packed = packed.into().on::<c_void>(HOST, "packed")?;
+        unsafe { check(sys::tw_pack(self.raw.as_ptr(), stride, matrix.0, matrix.1, packed.0, packed.1)) }
+    }
+
+    /// The inverse of [`Packing::pack`]. It leaves the gaps between the rows of `matrix` as they were.
+    #[doc(alias = "tw_unpack")]
+    pub fn unpack<'a>(
+        &self,
+        stride: i64,
+        packed: impl Into<Memory<'a>>,
+        matrix: impl Into<MemoryMut<'a>>,
+    ) -> Result<()> {
+        let packed = packed.into().on::<c_void>(HOST, "packed")?;
+        let matrix = matrix.into().on::<c_void>(HOST, "matrix")?;
+        unsafe { check(sys::tw_unpack(self.raw.as_ptr(), stride, packed.0, packed.1, matrix.0, matrix.1)) }
     }
 }
 
@@ -2763,6 +3029,18 @@ pub fn level_get(level: Level, key: LevelKey) -> Result<i64> {
     }
 }
 
+/// Reads the number that a [`FastDivisionKey`] names: how schedules divide without a divide instruction.
+///
+/// * `dividend`, `divisor`: Both below 2^31, and the divisor at least 1. Multiplier and shift ignore the dividend.
+#[doc(alias = "tw_fast_division")]
+pub fn fast_division(dividend: i64, divisor: i64, key: FastDivisionKey) -> Result<i64> {
+    let mut out = 0;
+    unsafe {
+        check(sys::tw_fast_division(dividend, divisor, key.0, &mut out))?;
+        Ok(out)
+    }
+}
+
 /// Where a [`Swizzle`] puts word `index` of a tile whose rows have `row_words` >= 1 words.
 #[doc(alias = "tw_swizzle_index")]
 pub fn swizzle_index(swizzle: Swizzle, row_words: i64, index: i64) -> Result<i64> {
@@ -2789,18 +3067,6 @@ pub fn swizzle_bank_conflicts(swizzle: Swizzle, row_words: i64, column: i64) -> 
     let mut out = 0;
     unsafe {
         check(sys::tw_swizzle_bank_conflicts(swizzle.0, row_words, column, &mut out))?;
-        Ok(out)
-    }
-}
-
-/// Reads the number that a [`FastDivisionKey`] names: how schedules divide without a divide instruction.
-///
-/// * `dividend`, `divisor`: Both below 2^31, and the divisor at least 1. Multiplier and shift ignore the dividend.
-#[doc(alias = "tw_fast_division")]
-pub fn fast_division(dividend: i64, divisor: i64, key: FastDivisionKey) -> Result<i64> {
-    let mut out = 0;
-    unsafe {
-        check(sys::tw_fast_division(dividend, divisor, key.0, &mut out))?;
         Ok(out)
     }
 }

@@ -21,9 +21,12 @@ mod ffi;
 mod generated;
 mod macros;
 mod memory;
+mod pool;
+mod weights;
 
 pub use buffer::Buffer;
 pub use error::{Error, Result};
-pub use executor::{Executor, Matrix};
+pub use executor::Executor;
 pub use generated::*;
 pub use memory::{Memory, MemoryMut, Plain, Stream};
+pub use weights::{Matrix, Weights};

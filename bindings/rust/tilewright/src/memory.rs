@@ -89,6 +89,13 @@ impl<'a> MemoryMut<'a> {
         Ok(Self(self.0.slice(offset, bytes)?, PhantomData))
     }
 
+    /// # Safety
+    ///
+    /// Calls that take it and its aliases at the same time write no byte that another of them uses.
+    pub(crate) unsafe fn alias(&self) -> MemoryMut<'_> {
+        MemoryMut(self.0, PhantomData)
+    }
+
     pub(crate) fn on<T>(self, device: &str, name: &str) -> Result<(*mut T, usize)> {
         self.0.on::<T>(device, name).map(|(address, count)| (address.cast_mut(), count))
     }

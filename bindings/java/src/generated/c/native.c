@@ -1367,6 +1367,72 @@ SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1gguf_1create_1executor(JNI
 }
 
 
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1gguf_1create_1experts(JNIEnv *jenv, jclass jcls, jlong jarg1, jlong jarg2, jlong jarg3, jint jarg4, jarray jarg5) {
+  jint jresult = 0 ;
+  tw_gguf *arg1 = (tw_gguf *) 0 ;
+  int64_t arg2 ;
+  tw_context *arg3 = (tw_context *) 0 ;
+  uint32_t arg4 ;
+  tw_executor **arg5 = (tw_executor **) 0 ;
+  tw_executor *value5 = 0 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (tw_gguf *)jarg1; 
+  arg2 = (int64_t)jarg2; 
+  arg3 = (tw_context *)jarg3; 
+  arg4 = (uint32_t)jarg4; 
+  arg5 = &value5; 
+  result = tw_gguf_create_experts((struct tw_gguf const *)arg1,arg2,arg3,arg4,arg5);
+  jresult = (jint)result; 
+  {
+    const jlong stored = (jlong)*arg5;
+    (*jenv)->SetLongArrayRegion(jenv, jarg5, 0, 1, &stored);
+  }
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1gguf_1create_1shard(JNIEnv *jenv, jclass jcls, jlong jarg1, jlong jarg2, jlong jarg3, jlong jarg4, jint jarg5, jlong jarg6, jlong jarg7, jlong jarg8, jlong jarg9, jarray jarg10) {
+  jint jresult = 0 ;
+  tw_gguf *arg1 = (tw_gguf *) 0 ;
+  int64_t arg2 ;
+  int64_t arg3 ;
+  tw_context *arg4 = (tw_context *) 0 ;
+  uint32_t arg5 ;
+  int64_t arg6 ;
+  int64_t arg7 ;
+  int64_t arg8 ;
+  int64_t arg9 ;
+  tw_executor **arg10 = (tw_executor **) 0 ;
+  tw_executor *value10 = 0 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (tw_gguf *)jarg1; 
+  arg2 = (int64_t)jarg2; 
+  arg3 = (int64_t)jarg3; 
+  arg4 = (tw_context *)jarg4; 
+  arg5 = (uint32_t)jarg5; 
+  arg6 = (int64_t)jarg6; 
+  arg7 = (int64_t)jarg7; 
+  arg8 = (int64_t)jarg8; 
+  arg9 = (int64_t)jarg9; 
+  arg10 = &value10; 
+  result = tw_gguf_create_shard((struct tw_gguf const *)arg1,arg2,arg3,arg4,arg5,arg6,arg7,arg8,arg9,arg10);
+  jresult = (jint)result; 
+  {
+    const jlong stored = (jlong)*arg10;
+    (*jenv)->SetLongArrayRegion(jenv, jarg10, 0, 1, &stored);
+  }
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
 SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1gguf_1entry_1find(JNIEnv *jenv, jclass jcls, jlong jarg1, jbyteArray jarg2, jarray jarg3) {
   jint jresult = 0 ;
   tw_gguf *arg1 = (tw_gguf *) 0 ;
@@ -1551,257 +1617,6 @@ SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1gguf_1entry_1data(JNIEnv *
   {
     const jlong stored = (jlong)*arg5;
     (*jenv)->SetLongArrayRegion(jenv, jarg5, 0, 1, &stored);
-  }
-  if (result != TW_OK) throw_last_error(jenv, result); 
-  return jresult;
-}
-
-
-SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1packing_1create(JNIEnv *jenv, jclass jcls, jint jarg1, jlong jarg2, jlong jarg3, jlong jarg4, jlong jarg5, jarray jarg6) {
-  jint jresult = 0 ;
-  int32_t arg1 ;
-  int64_t arg2 ;
-  int64_t arg3 ;
-  int64_t arg4 ;
-  int64_t arg5 ;
-  tw_packing **arg6 = (tw_packing **) 0 ;
-  tw_packing *value6 = 0 ;
-  tw_status result;
-  
-  (void)jenv;
-  (void)jcls;
-  arg1 = (int32_t)jarg1; 
-  arg2 = (int64_t)jarg2; 
-  arg3 = (int64_t)jarg3; 
-  arg4 = (int64_t)jarg4; 
-  arg5 = (int64_t)jarg5; 
-  arg6 = &value6; 
-  result = tw_packing_create(arg1,arg2,arg3,arg4,arg5,arg6);
-  jresult = (jint)result; 
-  {
-    const jlong stored = (jlong)*arg6;
-    (*jenv)->SetLongArrayRegion(jenv, jarg6, 0, 1, &stored);
-  }
-  if (result != TW_OK) throw_last_error(jenv, result); 
-  return jresult;
-}
-
-
-SWIGEXPORT void JNICALL Java_tilewright_NativeJNI_tw_1packing_1destroy(JNIEnv *jenv, jclass jcls, jlong jarg1) {
-  tw_packing *arg1 = (tw_packing *) 0 ;
-  
-  (void)jenv;
-  (void)jcls;
-  arg1 = (tw_packing *)jarg1; 
-  tw_packing_destroy(arg1);
-}
-
-
-SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1packing_1get(JNIEnv *jenv, jclass jcls, jlong jarg1, jint jarg2, jarray jarg3) {
-  jint jresult = 0 ;
-  tw_packing *arg1 = (tw_packing *) 0 ;
-  int32_t arg2 ;
-  int64_t *arg3 = (int64_t *) 0 ;
-  int64_t value3 = 0 ;
-  tw_status result;
-  
-  (void)jenv;
-  (void)jcls;
-  arg1 = (tw_packing *)jarg1; 
-  arg2 = (int32_t)jarg2; 
-  arg3 = &value3; 
-  
-  result = tw_packing_get((struct tw_packing const *)arg1,arg2,arg3);
-  jresult = (jint)result; 
-  {
-    const jlong stored = (jlong)*arg3;
-    (*jenv)->SetLongArrayRegion(jenv, jarg3, 0, 1, &stored);
-  }
-  if (result != TW_OK) throw_last_error(jenv, result); 
-  return jresult;
-}
-
-
-SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1packing_1index(JNIEnv *jenv, jclass jcls, jlong jarg1, jlong jarg2, jlong jarg3, jarray jarg4) {
-  jint jresult = 0 ;
-  tw_packing *arg1 = (tw_packing *) 0 ;
-  int64_t arg2 ;
-  int64_t arg3 ;
-  int64_t *arg4 = (int64_t *) 0 ;
-  int64_t value4 = 0 ;
-  tw_status result;
-  
-  (void)jenv;
-  (void)jcls;
-  arg1 = (tw_packing *)jarg1; 
-  arg2 = (int64_t)jarg2; 
-  arg3 = (int64_t)jarg3; 
-  arg4 = &value4; 
-  
-  result = tw_packing_index((struct tw_packing const *)arg1,arg2,arg3,arg4);
-  jresult = (jint)result; 
-  {
-    const jlong stored = (jlong)*arg4;
-    (*jenv)->SetLongArrayRegion(jenv, jarg4, 0, 1, &stored);
-  }
-  if (result != TW_OK) throw_last_error(jenv, result); 
-  return jresult;
-}
-
-
-SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1pack(JNIEnv *jenv, jclass jcls, jlong jarg1, jlong jarg2, jobject matrix_array, jlong jarg3, jlong jarg4, jobject packed_array, jlong jarg5, jlong jarg6) {
-  jint jresult = 0 ;
-  tw_packing *arg1 = (tw_packing *) 0 ;
-  int64_t arg2 ;
-  void *arg3 = (void *) 0 ;
-  size_t arg4 ;
-  void *arg5 = (void *) 0 ;
-  size_t arg6 ;
-  char *start3 ;
-  jlong offset3 ;
-  char *start5 ;
-  jlong offset5 ;
-  tw_status result;
-  
-  (void)jenv;
-  (void)jcls;
-  arg1 = (tw_packing *)jarg1; 
-  arg2 = (int64_t)jarg2; 
-  offset3 = jarg3; 
-  arg4 = (size_t)jarg4; 
-  offset5 = jarg5; 
-  arg6 = (size_t)jarg6; 
-  
-  start3 = pin(jenv, matrix_array);
-  arg3 = locate(matrix_array, start3, offset3);
-  
-  
-  start5 = pin(jenv, packed_array);
-  arg5 = locate(packed_array, start5, offset5);
-  
-  result = tw_pack((struct tw_packing const *)arg1,arg2,(void const *)arg3,arg4,arg5,arg6);
-  jresult = (jint)result; 
-  unpin(jenv, matrix_array, start3, JNI_ABORT); 
-  unpin(jenv, packed_array, start5, 0); 
-  if (result != TW_OK) throw_last_error(jenv, result); 
-  return jresult;
-}
-
-
-SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1unpack(JNIEnv *jenv, jclass jcls, jlong jarg1, jlong jarg2, jobject packed_array, jlong jarg3, jlong jarg4, jobject matrix_array, jlong jarg5, jlong jarg6) {
-  jint jresult = 0 ;
-  tw_packing *arg1 = (tw_packing *) 0 ;
-  int64_t arg2 ;
-  void *arg3 = (void *) 0 ;
-  size_t arg4 ;
-  void *arg5 = (void *) 0 ;
-  size_t arg6 ;
-  char *start3 ;
-  jlong offset3 ;
-  char *start5 ;
-  jlong offset5 ;
-  tw_status result;
-  
-  (void)jenv;
-  (void)jcls;
-  arg1 = (tw_packing *)jarg1; 
-  arg2 = (int64_t)jarg2; 
-  offset3 = jarg3; 
-  arg4 = (size_t)jarg4; 
-  offset5 = jarg5; 
-  arg6 = (size_t)jarg6; 
-  
-  start3 = pin(jenv, packed_array);
-  arg3 = locate(packed_array, start3, offset3);
-  
-  
-  start5 = pin(jenv, matrix_array);
-  arg5 = locate(matrix_array, start5, offset5);
-  
-  result = tw_unpack((struct tw_packing const *)arg1,arg2,(void const *)arg3,arg4,arg5,arg6);
-  jresult = (jint)result; 
-  unpin(jenv, packed_array, start3, JNI_ABORT); 
-  unpin(jenv, matrix_array, start5, 0); 
-  if (result != TW_OK) throw_last_error(jenv, result); 
-  return jresult;
-}
-
-
-SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1swizzle_1index(JNIEnv *jenv, jclass jcls, jint jarg1, jlong jarg2, jlong jarg3, jarray jarg4) {
-  jint jresult = 0 ;
-  int32_t arg1 ;
-  int64_t arg2 ;
-  int64_t arg3 ;
-  int64_t *arg4 = (int64_t *) 0 ;
-  int64_t value4 = 0 ;
-  tw_status result;
-  
-  (void)jenv;
-  (void)jcls;
-  arg1 = (int32_t)jarg1; 
-  arg2 = (int64_t)jarg2; 
-  arg3 = (int64_t)jarg3; 
-  arg4 = &value4; 
-  
-  result = tw_swizzle_index(arg1,arg2,arg3,arg4);
-  jresult = (jint)result; 
-  {
-    const jlong stored = (jlong)*arg4;
-    (*jenv)->SetLongArrayRegion(jenv, jarg4, 0, 1, &stored);
-  }
-  if (result != TW_OK) throw_last_error(jenv, result); 
-  return jresult;
-}
-
-
-SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1unswizzle_1index(JNIEnv *jenv, jclass jcls, jint jarg1, jlong jarg2, jlong jarg3, jarray jarg4) {
-  jint jresult = 0 ;
-  int32_t arg1 ;
-  int64_t arg2 ;
-  int64_t arg3 ;
-  int64_t *arg4 = (int64_t *) 0 ;
-  int64_t value4 = 0 ;
-  tw_status result;
-  
-  (void)jenv;
-  (void)jcls;
-  arg1 = (int32_t)jarg1; 
-  arg2 = (int64_t)jarg2; 
-  arg3 = (int64_t)jarg3; 
-  arg4 = &value4; 
-  
-  result = tw_unswizzle_index(arg1,arg2,arg3,arg4);
-  jresult = (jint)result; 
-  {
-    const jlong stored = (jlong)*arg4;
-    (*jenv)->SetLongArrayRegion(jenv, jarg4, 0, 1, &stored);
-  }
-  if (result != TW_OK) throw_last_error(jenv, result); 
-  return jresult;
-}
-
-
-SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1swizzle_1bank_1conflicts(JNIEnv *jenv, jclass jcls, jint jarg1, jlong jarg2, jlong jarg3, jarray jarg4) {
-  jint jresult = 0 ;
-  int32_t arg1 ;
-  int64_t arg2 ;
-  int64_t arg3 ;
-  int64_t *arg4 = (int64_t *) 0 ;
-  int64_t value4 = 0 ;
-  tw_status result;
-  
-  (void)jenv;
-  (void)jcls;
-  arg1 = (int32_t)jarg1; 
-  arg2 = (int64_t)jarg2; 
-  arg3 = (int64_t)jarg3; 
-  arg4 = &value4; 
-  
-  result = tw_swizzle_bank_conflicts(arg1,arg2,arg3,arg4);
-  jresult = (jint)result; 
-  {
-    const jlong stored = (jlong)*arg4;
-    (*jenv)->SetLongArrayRegion(jenv, jarg4, 0, 1, &stored);
   }
   if (result != TW_OK) throw_last_error(jenv, result); 
   return jresult;
@@ -3051,6 +2866,723 @@ SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1execute_1traced(JNIEnv *je
   unpin(jenv, y_array, start5, 0); 
   unpin(jenv, workspace_array, start7, 0); 
   unpin(jenv, table_array, start9, 0); 
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1executor_1join(JNIEnv *jenv, jclass jcls, jlong jarg1, jlong jarg2, jarray jarg3) {
+  jint jresult = 0 ;
+  tw_executor *arg1 = (tw_executor *) 0 ;
+  tw_executor *arg2 = (tw_executor *) 0 ;
+  tw_executor **arg3 = (tw_executor **) 0 ;
+  tw_executor *value3 = 0 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (tw_executor *)jarg1; 
+  arg2 = (tw_executor *)jarg2; 
+  arg3 = &value3; 
+  result = tw_executor_join((struct tw_executor const *)arg1,(struct tw_executor const *)arg2,arg3);
+  jresult = (jint)result; 
+  {
+    const jlong stored = (jlong)*arg3;
+    (*jenv)->SetLongArrayRegion(jenv, jarg3, 0, 1, &stored);
+  }
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1executor_1gate(JNIEnv *jenv, jclass jcls, jlong jarg1, jlong jarg2, jint jarg3, jarray jarg4) {
+  jint jresult = 0 ;
+  tw_executor *arg1 = (tw_executor *) 0 ;
+  tw_executor *arg2 = (tw_executor *) 0 ;
+  int32_t arg3 ;
+  tw_executor **arg4 = (tw_executor **) 0 ;
+  tw_executor *value4 = 0 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (tw_executor *)jarg1; 
+  arg2 = (tw_executor *)jarg2; 
+  arg3 = (int32_t)jarg3; 
+  arg4 = &value4; 
+  result = tw_executor_gate((struct tw_executor const *)arg1,(struct tw_executor const *)arg2,arg3,arg4);
+  jresult = (jint)result; 
+  {
+    const jlong stored = (jlong)*arg4;
+    (*jenv)->SetLongArrayRegion(jenv, jarg4, 0, 1, &stored);
+  }
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1executor_1with_1bias(JNIEnv *jenv, jclass jcls, jlong jarg1, jobject bias_array, jlong jarg2, jlong jarg3, jarray jarg4) {
+  jint jresult = 0 ;
+  tw_executor *arg1 = (tw_executor *) 0 ;
+  float *arg2 = (float *) 0 ;
+  size_t arg3 ;
+  tw_executor **arg4 = (tw_executor **) 0 ;
+  char *start2 ;
+  jlong offset2 ;
+  tw_executor *value4 = 0 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (tw_executor *)jarg1; 
+  offset2 = jarg2; 
+  arg3 = (size_t)jarg3; 
+  arg4 = &value4; 
+  
+  start2 = pin(jenv, bias_array);
+  arg2 = locate(bias_array, start2, offset2);
+  
+  result = tw_executor_with_bias((struct tw_executor const *)arg1,(float const *)arg2,arg3,arg4);
+  jresult = (jint)result; 
+  unpin(jenv, bias_array, start2, JNI_ABORT); 
+  {
+    const jlong stored = (jlong)*arg4;
+    (*jenv)->SetLongArrayRegion(jenv, jarg4, 0, 1, &stored);
+  }
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1executor_1create_1shard(JNIEnv *jenv, jclass jcls, jlong jarg1, jint jarg2, jlong jarg3, jlong jarg4, jobject weights_array, jlong jarg5, jlong jarg6, jint jarg7, jlong jarg8, jlong jarg9, jlong jarg10, jlong jarg11, jarray jarg12) {
+  jint jresult = 0 ;
+  tw_context *arg1 = (tw_context *) 0 ;
+  int32_t arg2 ;
+  int64_t arg3 ;
+  int64_t arg4 ;
+  void *arg5 = (void *) 0 ;
+  size_t arg6 ;
+  uint32_t arg7 ;
+  int64_t arg8 ;
+  int64_t arg9 ;
+  int64_t arg10 ;
+  int64_t arg11 ;
+  tw_executor **arg12 = (tw_executor **) 0 ;
+  char *start5 ;
+  jlong offset5 ;
+  tw_executor *value12 = 0 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (tw_context *)jarg1; 
+  arg2 = (int32_t)jarg2; 
+  arg3 = (int64_t)jarg3; 
+  arg4 = (int64_t)jarg4; 
+  offset5 = jarg5; 
+  arg6 = (size_t)jarg6; 
+  arg7 = (uint32_t)jarg7; 
+  arg8 = (int64_t)jarg8; 
+  arg9 = (int64_t)jarg9; 
+  arg10 = (int64_t)jarg10; 
+  arg11 = (int64_t)jarg11; 
+  arg12 = &value12; 
+  
+  start5 = pin(jenv, weights_array);
+  arg5 = locate(weights_array, start5, offset5);
+  
+  result = tw_executor_create_shard(arg1,arg2,arg3,arg4,(void const *)arg5,arg6,arg7,arg8,arg9,arg10,arg11,arg12);
+  jresult = (jint)result; 
+  unpin(jenv, weights_array, start5, JNI_ABORT); 
+  {
+    const jlong stored = (jlong)*arg12;
+    (*jenv)->SetLongArrayRegion(jenv, jarg12, 0, 1, &stored);
+  }
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1executor_1create_1experts(JNIEnv *jenv, jclass jcls, jlong jarg1, jint jarg2, jlong jarg3, jlong jarg4, jobject weights_array, jlong jarg5, jlong jarg6, jint jarg7, jlong jarg8, jarray jarg9) {
+  jint jresult = 0 ;
+  tw_context *arg1 = (tw_context *) 0 ;
+  int32_t arg2 ;
+  int64_t arg3 ;
+  int64_t arg4 ;
+  void *arg5 = (void *) 0 ;
+  size_t arg6 ;
+  uint32_t arg7 ;
+  int64_t arg8 ;
+  tw_executor **arg9 = (tw_executor **) 0 ;
+  char *start5 ;
+  jlong offset5 ;
+  tw_executor *value9 = 0 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (tw_context *)jarg1; 
+  arg2 = (int32_t)jarg2; 
+  arg3 = (int64_t)jarg3; 
+  arg4 = (int64_t)jarg4; 
+  offset5 = jarg5; 
+  arg6 = (size_t)jarg6; 
+  arg7 = (uint32_t)jarg7; 
+  arg8 = (int64_t)jarg8; 
+  arg9 = &value9; 
+  
+  start5 = pin(jenv, weights_array);
+  arg5 = locate(weights_array, start5, offset5);
+  
+  result = tw_executor_create_experts(arg1,arg2,arg3,arg4,(void const *)arg5,arg6,arg7,arg8,arg9);
+  jresult = (jint)result; 
+  unpin(jenv, weights_array, start5, JNI_ABORT); 
+  {
+    const jlong stored = (jlong)*arg9;
+    (*jenv)->SetLongArrayRegion(jenv, jarg9, 0, 1, &stored);
+  }
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1matmul_1experts(JNIEnv *jenv, jclass jcls, jlong jarg1, jlong jarg2, jlong jarg3, jobject x_array, jlong jarg4, jlong jarg5, jobject ids_array, jlong jarg6, jlong jarg7, jobject y_array, jlong jarg8, jlong jarg9) {
+  jint jresult = 0 ;
+  tw_executor *arg1 = (tw_executor *) 0 ;
+  int64_t arg2 ;
+  int64_t arg3 ;
+  float *arg4 = (float *) 0 ;
+  size_t arg5 ;
+  int32_t *arg6 = (int32_t *) 0 ;
+  size_t arg7 ;
+  float *arg8 = (float *) 0 ;
+  size_t arg9 ;
+  char *start4 ;
+  jlong offset4 ;
+  char *start6 ;
+  jlong offset6 ;
+  char *start8 ;
+  jlong offset8 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (tw_executor *)jarg1; 
+  arg2 = (int64_t)jarg2; 
+  arg3 = (int64_t)jarg3; 
+  offset4 = jarg4; 
+  arg5 = (size_t)jarg5; 
+  offset6 = jarg6; 
+  arg7 = (size_t)jarg7; 
+  offset8 = jarg8; 
+  arg9 = (size_t)jarg9; 
+  
+  start4 = pin(jenv, x_array);
+  arg4 = locate(x_array, start4, offset4);
+  
+  
+  start6 = pin(jenv, ids_array);
+  arg6 = locate(ids_array, start6, offset6);
+  
+  
+  start8 = pin(jenv, y_array);
+  arg8 = locate(y_array, start8, offset8);
+  
+  result = tw_matmul_experts((struct tw_executor const *)arg1,arg2,arg3,(float const *)arg4,arg5,(int32_t const *)arg6,arg7,arg8,arg9);
+  jresult = (jint)result; 
+  unpin(jenv, x_array, start4, JNI_ABORT); 
+  unpin(jenv, ids_array, start6, JNI_ABORT); 
+  unpin(jenv, y_array, start8, 0); 
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1execute_1experts(JNIEnv *jenv, jclass jcls, jlong jarg1, jlong jarg2, jobject x_array, jlong jarg3, jlong jarg4, jobject ids_array, jlong jarg5, jlong jarg6, jobject y_array, jlong jarg7, jlong jarg8, jobject workspace_array, jlong jarg9, jlong jarg10, jlong jarg11) {
+  jint jresult = 0 ;
+  tw_plan *arg1 = (tw_plan *) 0 ;
+  tw_executor *arg2 = (tw_executor *) 0 ;
+  void *arg3 = (void *) 0 ;
+  size_t arg4 ;
+  int32_t *arg5 = (int32_t *) 0 ;
+  size_t arg6 ;
+  void *arg7 = (void *) 0 ;
+  size_t arg8 ;
+  void *arg9 = (void *) 0 ;
+  size_t arg10 ;
+  void *arg11 = (void *) 0 ;
+  char *start3 ;
+  jlong offset3 ;
+  char *start5 ;
+  jlong offset5 ;
+  char *start7 ;
+  jlong offset7 ;
+  char *start9 ;
+  jlong offset9 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (tw_plan *)jarg1; 
+  arg2 = (tw_executor *)jarg2; 
+  offset3 = jarg3; 
+  arg4 = (size_t)jarg4; 
+  offset5 = jarg5; 
+  arg6 = (size_t)jarg6; 
+  offset7 = jarg7; 
+  arg8 = (size_t)jarg8; 
+  offset9 = jarg9; 
+  arg10 = (size_t)jarg10; 
+  arg11 = (void *)jarg11; 
+  
+  start3 = pin(jenv, x_array);
+  arg3 = locate(x_array, start3, offset3);
+  
+  
+  start5 = pin(jenv, ids_array);
+  arg5 = locate(ids_array, start5, offset5);
+  
+  
+  start7 = pin(jenv, y_array);
+  arg7 = locate(y_array, start7, offset7);
+  
+  
+  start9 = pin(jenv, workspace_array);
+  arg9 = locate(workspace_array, start9, offset9);
+  
+  
+  result = tw_execute_experts((struct tw_plan const *)arg1,(struct tw_executor const *)arg2,(void const *)arg3,arg4,(int32_t const *)arg5,arg6,arg7,arg8,arg9,arg10,arg11);
+  jresult = (jint)result; 
+  unpin(jenv, x_array, start3, JNI_ABORT); 
+  unpin(jenv, ids_array, start5, JNI_ABORT); 
+  unpin(jenv, y_array, start7, 0); 
+  unpin(jenv, workspace_array, start9, 0); 
+  
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1lookup(JNIEnv *jenv, jclass jcls, jlong jarg1, jobject ids_array, jlong jarg2, jlong jarg3, jobject y_array, jlong jarg4, jlong jarg5) {
+  jint jresult = 0 ;
+  tw_executor *arg1 = (tw_executor *) 0 ;
+  int32_t *arg2 = (int32_t *) 0 ;
+  size_t arg3 ;
+  float *arg4 = (float *) 0 ;
+  size_t arg5 ;
+  char *start2 ;
+  jlong offset2 ;
+  char *start4 ;
+  jlong offset4 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (tw_executor *)jarg1; 
+  offset2 = jarg2; 
+  arg3 = (size_t)jarg3; 
+  offset4 = jarg4; 
+  arg5 = (size_t)jarg5; 
+  
+  start2 = pin(jenv, ids_array);
+  arg2 = locate(ids_array, start2, offset2);
+  
+  
+  start4 = pin(jenv, y_array);
+  arg4 = locate(y_array, start4, offset4);
+  
+  result = tw_lookup((struct tw_executor const *)arg1,(int32_t const *)arg2,arg3,arg4,arg5);
+  jresult = (jint)result; 
+  unpin(jenv, ids_array, start2, JNI_ABORT); 
+  unpin(jenv, y_array, start4, 0); 
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1execute_1lookup(JNIEnv *jenv, jclass jcls, jlong jarg1, jobject ids_array, jlong jarg2, jlong jarg3, jint jarg4, jlong jarg5, jobject y_array, jlong jarg6, jlong jarg7, jlong jarg8) {
+  jint jresult = 0 ;
+  tw_executor *arg1 = (tw_executor *) 0 ;
+  int32_t *arg2 = (int32_t *) 0 ;
+  size_t arg3 ;
+  int32_t arg4 ;
+  int64_t arg5 ;
+  void *arg6 = (void *) 0 ;
+  size_t arg7 ;
+  void *arg8 = (void *) 0 ;
+  char *start2 ;
+  jlong offset2 ;
+  char *start6 ;
+  jlong offset6 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (tw_executor *)jarg1; 
+  offset2 = jarg2; 
+  arg3 = (size_t)jarg3; 
+  arg4 = (int32_t)jarg4; 
+  arg5 = (int64_t)jarg5; 
+  offset6 = jarg6; 
+  arg7 = (size_t)jarg7; 
+  arg8 = (void *)jarg8; 
+  
+  start2 = pin(jenv, ids_array);
+  arg2 = locate(ids_array, start2, offset2);
+  
+  
+  start6 = pin(jenv, y_array);
+  arg6 = locate(y_array, start6, offset6);
+  
+  
+  result = tw_execute_lookup((struct tw_executor const *)arg1,(int32_t const *)arg2,arg3,arg4,arg5,arg6,arg7,arg8);
+  jresult = (jint)result; 
+  unpin(jenv, ids_array, start2, JNI_ABORT); 
+  unpin(jenv, y_array, start6, 0); 
+  
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1plan_1tasks(JNIEnv *jenv, jclass jcls, jlong jarg1, jlong jarg2, jarray jarg3) {
+  jint jresult = 0 ;
+  tw_plan *arg1 = (tw_plan *) 0 ;
+  int64_t arg2 ;
+  int64_t *arg3 = (int64_t *) 0 ;
+  int64_t value3 = 0 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (tw_plan *)jarg1; 
+  arg2 = (int64_t)jarg2; 
+  arg3 = &value3; 
+  
+  result = tw_plan_tasks((struct tw_plan const *)arg1,arg2,arg3);
+  jresult = (jint)result; 
+  {
+    const jlong stored = (jlong)*arg3;
+    (*jenv)->SetLongArrayRegion(jenv, jarg3, 0, 1, &stored);
+  }
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1execute_1tasks(JNIEnv *jenv, jclass jcls, jlong jarg1, jlong jarg2, jobject x_array, jlong jarg3, jlong jarg4, jobject ids_array, jlong jarg5, jlong jarg6, jobject y_array, jlong jarg7, jlong jarg8, jobject workspace_array, jlong jarg9, jlong jarg10, jlong jarg11, jlong jarg12, jlong jarg13) {
+  jint jresult = 0 ;
+  tw_plan *arg1 = (tw_plan *) 0 ;
+  tw_executor *arg2 = (tw_executor *) 0 ;
+  void *arg3 = (void *) 0 ;
+  size_t arg4 ;
+  int32_t *arg5 = (int32_t *) 0 ;
+  size_t arg6 ;
+  void *arg7 = (void *) 0 ;
+  size_t arg8 ;
+  void *arg9 = (void *) 0 ;
+  size_t arg10 ;
+  int64_t arg11 ;
+  int64_t arg12 ;
+  int64_t arg13 ;
+  char *start3 ;
+  jlong offset3 ;
+  char *start5 ;
+  jlong offset5 ;
+  char *start7 ;
+  jlong offset7 ;
+  char *start9 ;
+  jlong offset9 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (tw_plan *)jarg1; 
+  arg2 = (tw_executor *)jarg2; 
+  offset3 = jarg3; 
+  arg4 = (size_t)jarg4; 
+  offset5 = jarg5; 
+  arg6 = (size_t)jarg6; 
+  offset7 = jarg7; 
+  arg8 = (size_t)jarg8; 
+  offset9 = jarg9; 
+  arg10 = (size_t)jarg10; 
+  arg11 = (int64_t)jarg11; 
+  arg12 = (int64_t)jarg12; 
+  arg13 = (int64_t)jarg13; 
+  
+  start3 = pin(jenv, x_array);
+  arg3 = locate(x_array, start3, offset3);
+  
+  
+  start5 = pin(jenv, ids_array);
+  arg5 = locate(ids_array, start5, offset5);
+  
+  
+  start7 = pin(jenv, y_array);
+  arg7 = locate(y_array, start7, offset7);
+  
+  
+  start9 = pin(jenv, workspace_array);
+  arg9 = locate(workspace_array, start9, offset9);
+  
+  result = tw_execute_tasks((struct tw_plan const *)arg1,(struct tw_executor const *)arg2,(void const *)arg3,arg4,(int32_t const *)arg5,arg6,arg7,arg8,arg9,arg10,arg11,arg12,arg13);
+  jresult = (jint)result; 
+  unpin(jenv, x_array, start3, JNI_ABORT); 
+  unpin(jenv, ids_array, start5, JNI_ABORT); 
+  unpin(jenv, y_array, start7, 0); 
+  unpin(jenv, workspace_array, start9, 0); 
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1packing_1create(JNIEnv *jenv, jclass jcls, jint jarg1, jlong jarg2, jlong jarg3, jlong jarg4, jlong jarg5, jarray jarg6) {
+  jint jresult = 0 ;
+  int32_t arg1 ;
+  int64_t arg2 ;
+  int64_t arg3 ;
+  int64_t arg4 ;
+  int64_t arg5 ;
+  tw_packing **arg6 = (tw_packing **) 0 ;
+  tw_packing *value6 = 0 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (int32_t)jarg1; 
+  arg2 = (int64_t)jarg2; 
+  arg3 = (int64_t)jarg3; 
+  arg4 = (int64_t)jarg4; 
+  arg5 = (int64_t)jarg5; 
+  arg6 = &value6; 
+  result = tw_packing_create(arg1,arg2,arg3,arg4,arg5,arg6);
+  jresult = (jint)result; 
+  {
+    const jlong stored = (jlong)*arg6;
+    (*jenv)->SetLongArrayRegion(jenv, jarg6, 0, 1, &stored);
+  }
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
+SWIGEXPORT void JNICALL Java_tilewright_NativeJNI_tw_1packing_1destroy(JNIEnv *jenv, jclass jcls, jlong jarg1) {
+  tw_packing *arg1 = (tw_packing *) 0 ;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (tw_packing *)jarg1; 
+  tw_packing_destroy(arg1);
+}
+
+
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1packing_1get(JNIEnv *jenv, jclass jcls, jlong jarg1, jint jarg2, jarray jarg3) {
+  jint jresult = 0 ;
+  tw_packing *arg1 = (tw_packing *) 0 ;
+  int32_t arg2 ;
+  int64_t *arg3 = (int64_t *) 0 ;
+  int64_t value3 = 0 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (tw_packing *)jarg1; 
+  arg2 = (int32_t)jarg2; 
+  arg3 = &value3; 
+  
+  result = tw_packing_get((struct tw_packing const *)arg1,arg2,arg3);
+  jresult = (jint)result; 
+  {
+    const jlong stored = (jlong)*arg3;
+    (*jenv)->SetLongArrayRegion(jenv, jarg3, 0, 1, &stored);
+  }
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1packing_1index(JNIEnv *jenv, jclass jcls, jlong jarg1, jlong jarg2, jlong jarg3, jarray jarg4) {
+  jint jresult = 0 ;
+  tw_packing *arg1 = (tw_packing *) 0 ;
+  int64_t arg2 ;
+  int64_t arg3 ;
+  int64_t *arg4 = (int64_t *) 0 ;
+  int64_t value4 = 0 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (tw_packing *)jarg1; 
+  arg2 = (int64_t)jarg2; 
+  arg3 = (int64_t)jarg3; 
+  arg4 = &value4; 
+  
+  result = tw_packing_index((struct tw_packing const *)arg1,arg2,arg3,arg4);
+  jresult = (jint)result; 
+  {
+    const jlong stored = (jlong)*arg4;
+    (*jenv)->SetLongArrayRegion(jenv, jarg4, 0, 1, &stored);
+  }
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1pack(JNIEnv *jenv, jclass jcls, jlong jarg1, jlong jarg2, jobject matrix_array, jlong jarg3, jlong jarg4, jobject packed_array, jlong jarg5, jlong jarg6) {
+  jint jresult = 0 ;
+  tw_packing *arg1 = (tw_packing *) 0 ;
+  int64_t arg2 ;
+  void *arg3 = (void *) 0 ;
+  size_t arg4 ;
+  void *arg5 = (void *) 0 ;
+  size_t arg6 ;
+  char *start3 ;
+  jlong offset3 ;
+  char *start5 ;
+  jlong offset5 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (tw_packing *)jarg1; 
+  arg2 = (int64_t)jarg2; 
+  offset3 = jarg3; 
+  arg4 = (size_t)jarg4; 
+  offset5 = jarg5; 
+  arg6 = (size_t)jarg6; 
+  
+  start3 = pin(jenv, matrix_array);
+  arg3 = locate(matrix_array, start3, offset3);
+  
+  
+  start5 = pin(jenv, packed_array);
+  arg5 = locate(packed_array, start5, offset5);
+  
+  result = tw_pack((struct tw_packing const *)arg1,arg2,(void const *)arg3,arg4,arg5,arg6);
+  jresult = (jint)result; 
+  unpin(jenv, matrix_array, start3, JNI_ABORT); 
+  unpin(jenv, packed_array, start5, 0); 
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1unpack(JNIEnv *jenv, jclass jcls, jlong jarg1, jlong jarg2, jobject packed_array, jlong jarg3, jlong jarg4, jobject matrix_array, jlong jarg5, jlong jarg6) {
+  jint jresult = 0 ;
+  tw_packing *arg1 = (tw_packing *) 0 ;
+  int64_t arg2 ;
+  void *arg3 = (void *) 0 ;
+  size_t arg4 ;
+  void *arg5 = (void *) 0 ;
+  size_t arg6 ;
+  char *start3 ;
+  jlong offset3 ;
+  char *start5 ;
+  jlong offset5 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (tw_packing *)jarg1; 
+  arg2 = (int64_t)jarg2; 
+  offset3 = jarg3; 
+  arg4 = (size_t)jarg4; 
+  offset5 = jarg5; 
+  arg6 = (size_t)jarg6; 
+  
+  start3 = pin(jenv, packed_array);
+  arg3 = locate(packed_array, start3, offset3);
+  
+  
+  start5 = pin(jenv, matrix_array);
+  arg5 = locate(matrix_array, start5, offset5);
+  
+  result = tw_unpack((struct tw_packing const *)arg1,arg2,(void const *)arg3,arg4,arg5,arg6);
+  jresult = (jint)result; 
+  unpin(jenv, packed_array, start3, JNI_ABORT); 
+  unpin(jenv, matrix_array, start5, 0); 
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1swizzle_1index(JNIEnv *jenv, jclass jcls, jint jarg1, jlong jarg2, jlong jarg3, jarray jarg4) {
+  jint jresult = 0 ;
+  int32_t arg1 ;
+  int64_t arg2 ;
+  int64_t arg3 ;
+  int64_t *arg4 = (int64_t *) 0 ;
+  int64_t value4 = 0 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (int32_t)jarg1; 
+  arg2 = (int64_t)jarg2; 
+  arg3 = (int64_t)jarg3; 
+  arg4 = &value4; 
+  
+  result = tw_swizzle_index(arg1,arg2,arg3,arg4);
+  jresult = (jint)result; 
+  {
+    const jlong stored = (jlong)*arg4;
+    (*jenv)->SetLongArrayRegion(jenv, jarg4, 0, 1, &stored);
+  }
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1unswizzle_1index(JNIEnv *jenv, jclass jcls, jint jarg1, jlong jarg2, jlong jarg3, jarray jarg4) {
+  jint jresult = 0 ;
+  int32_t arg1 ;
+  int64_t arg2 ;
+  int64_t arg3 ;
+  int64_t *arg4 = (int64_t *) 0 ;
+  int64_t value4 = 0 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (int32_t)jarg1; 
+  arg2 = (int64_t)jarg2; 
+  arg3 = (int64_t)jarg3; 
+  arg4 = &value4; 
+  
+  result = tw_unswizzle_index(arg1,arg2,arg3,arg4);
+  jresult = (jint)result; 
+  {
+    const jlong stored = (jlong)*arg4;
+    (*jenv)->SetLongArrayRegion(jenv, jarg4, 0, 1, &stored);
+  }
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1swizzle_1bank_1conflicts(JNIEnv *jenv, jclass jcls, jint jarg1, jlong jarg2, jlong jarg3, jarray jarg4) {
+  jint jresult = 0 ;
+  int32_t arg1 ;
+  int64_t arg2 ;
+  int64_t arg3 ;
+  int64_t *arg4 = (int64_t *) 0 ;
+  int64_t value4 = 0 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (int32_t)jarg1; 
+  arg2 = (int64_t)jarg2; 
+  arg3 = (int64_t)jarg3; 
+  arg4 = &value4; 
+  
+  result = tw_swizzle_bank_conflicts(arg1,arg2,arg3,arg4);
+  jresult = (jint)result; 
+  {
+    const jlong stored = (jlong)*arg4;
+    (*jenv)->SetLongArrayRegion(jenv, jarg4, 0, 1, &stored);
+  }
   if (result != TW_OK) throw_last_error(jenv, result); 
   return jresult;
 }

@@ -7,6 +7,8 @@ abstract class BufferMethods extends Handle {
         super(address, Native::tw_buffer_destroy);
     }
 
+    abstract String device();
+
     /**
      * Makes a buffer of zeros.
      *

@@ -4,12 +4,16 @@ package tilewright;
 
 /** Keys of {@link Executor#get}. */
 public enum ExecutorKey implements Numbered {
+    /** That of its first matrix, if it has several. */
     FORMAT(0),
+    /** The columns of Y. */
     N(1),
     K(2),
     FLAGS(3),
     /** The size of its private copy of the weights; 0 if it borrows them. */
-    HELD_BYTES(4);
+    HELD_BYTES(4),
+    /** 0 unless it is a stack of experts. */
+    EXPERTS(5);
 
     private final int value;
 

@@ -7,6 +7,8 @@ abstract class ExecutorMethods extends Handle {
         super(address, Native::tw_executor_destroy);
     }
 
+    abstract String device();
+
     /** Reads the number that a {@link ExecutorKey} names. */
     public long get(ExecutorKey key) {
         try (Call call = new Call()) {
@@ -39,5 +41,140 @@ abstract class ExecutorMethods extends Handle {
      */
     public void matmul(long m, float[] x, float[] y) {
         matmul(m, Memory.of(x), Memory.of(y));
+    }
+
+    /**
+     * Makes an executor whose Y has the columns of {@code executor} and then those of {@code next}, as for Q, K and V.
+     * X is prepared once for them all. The two come from one context and have the same k and experts, but may differ in
+     * format.
+     *
+     * <p>It shares their weights, and stays usable after they are destroyed. So do those of the next two calls.
+     *
+     * @throws TilewrightException {@link Status#UNSUPPORTED}: Either is gated, or they have more than four matrices
+     * together.
+     */
+    public Executor join(Executor next) {
+        try (Call call = new Call()) {
+            long[] out = new long[1];
+            Native.tw_executor_join(call.use(this, "executor"), call.use(next, "next"), out);
+            return new Executor(out[0], this, next);
+        }
+    }
+
+    /**
+     * Makes an executor for activation(X * transpose(G)) times X * transpose(U), element by element, where {@code
+     * executor} holds G and {@code up} holds U. The two come from one context and have the same shape, but may differ
+     * in format.
+     *
+     * @param activation A {@link Activation}.
+     * @throws TilewrightException {@link Status#UNSUPPORTED}: Either is joined or gated.
+     */
+    public Executor gate(Executor up, Activation activation) {
+        try (Call call = new Call()) {
+            long[] out = new long[1];
+            Native.tw_executor_gate(call.use(this, "executor"), call.use(up, "up"), activation.value(), out);
+            return new Executor(out[0], this, up);
+        }
+    }
+
+    /**
+     * Makes an executor that adds a bias to each row of Y. Give matrices their biases before you join or gate them.
+     *
+     * @param bias n host floats, or n for each expert in turn. They are copied.
+     * @throws TilewrightException {@link Status#UNSUPPORTED}: The executor is joined or gated, or has a bias already.
+     */
+    public Executor withBias(Memory bias) {
+        try (Call call = new Call()) {
+            long[] out = new long[1];
+            Native.tw_executor_with_bias(call.use(this, "executor"), call.read(bias, Memory.HOST, "bias"),
+                    bias.offset(), bias.count(Float.BYTES, "bias"), out);
+            return new Executor(out[0], this);
+        }
+    }
+
+    /**
+     * Makes an executor that adds a bias to each row of Y. Give matrices their biases before you join or gate them.
+     *
+     * @param bias n host floats, or n for each expert in turn. They are copied.
+     * @throws TilewrightException {@link Status#UNSUPPORTED}: The executor is joined or gated, or has a bias already.
+     */
+    public Executor withBias(float[] bias) {
+        return withBias(Memory.of(bias));
+    }
+
+    /**
+     * {@link Executor#matmul} for a stack of experts. Row t * experts_per_token + i of Y is row t of X times the expert
+     * that the id at the same index names. Ids may repeat, and -1 gives a row of zeros. Where each choice has a row of
+     * X of its own, as in the down projection, make each a token that has one expert.
+     *
+     * @param ids At least m * experts_per_token.
+     * @param y At least n floats for each of those.
+     * @throws TilewrightException {@link Status#INVALID_ARGUMENT}: An id names no expert.
+     */
+    public void matmulExperts(long m, long expertsPerToken, Memory x, Memory ids, Memory y) {
+        try (Call call = new Call()) {
+            Native.tw_matmul_experts(call.use(this, "executor"), m, expertsPerToken, call.read(x, Memory.HOST, "x"),
+                    x.offset(), x.count(Float.BYTES, "x"), call.read(ids, Memory.HOST, "ids"), ids.offset(),
+                    ids.count(Integer.BYTES, "ids"), call.write(y, Memory.HOST, "y"), y.offset(),
+                    y.count(Float.BYTES, "y"));
+        }
+    }
+
+    /**
+     * {@link Executor#matmul} for a stack of experts. Row t * experts_per_token + i of Y is row t of X times the expert
+     * that the id at the same index names. Ids may repeat, and -1 gives a row of zeros. Where each choice has a row of
+     * X of its own, as in the down projection, make each a token that has one expert.
+     *
+     * @param ids At least m * experts_per_token.
+     * @param y At least n floats for each of those.
+     * @throws TilewrightException {@link Status#INVALID_ARGUMENT}: An id names no expert.
+     */
+    public void matmulExperts(long m, long expertsPerToken, float[] x, int[] ids, float[] y) {
+        matmulExperts(m, expertsPerToken, Memory.of(x), Memory.of(ids), Memory.of(y));
+    }
+
+    /**
+     * Gives one row of weights for each id, with the values of {@link Tilewright#dequantize}, so that a tied embedding
+     * table is stored once. -1 gives zeros. The rows of a stack count on from expert to expert. Buffers are the host's,
+     * whatever the device.
+     *
+     * @param y At least k floats for each id.
+     * @throws TilewrightException {@link Status#INVALID_ARGUMENT}: An id names no row.
+     * @throws TilewrightException {@link Status#UNSUPPORTED}: The executor is joined or gated.
+     */
+    public void lookup(Memory ids, Memory y) {
+        try (Call call = new Call()) {
+            Native.tw_lookup(call.use(this, "executor"), call.read(ids, Memory.HOST, "ids"), ids.offset(),
+                    ids.count(Integer.BYTES, "ids"), call.write(y, Memory.HOST, "y"), y.offset(),
+                    y.count(Float.BYTES, "y"));
+        }
+    }
+
+    /**
+     * Gives one row of weights for each id, with the values of {@link Tilewright#dequantize}, so that a tied embedding
+     * table is stored once. -1 gives zeros. The rows of a stack count on from expert to expert. Buffers are the host's,
+     * whatever the device.
+     *
+     * @param y At least k floats for each id.
+     * @throws TilewrightException {@link Status#INVALID_ARGUMENT}: An id names no row.
+     * @throws TilewrightException {@link Status#UNSUPPORTED}: The executor is joined or gated.
+     */
+    public void lookup(int[] ids, float[] y) {
+        lookup(Memory.of(ids), Memory.of(y));
+    }
+
+    /**
+     * {@link Executor#lookup} on the device's buffers and the caller's stream. It neither allocates nor synchronises,
+     * so on a GPU an id that names no row counts as -1.
+     *
+     * @param yType A {@link Type}.
+     * @param yStride Elements from one row of Y to the next; 0 means k.
+     */
+    public void executeLookup(Memory ids, Type yType, long yStride, Memory y, Stream stream) {
+        try (Call call = new Call()) {
+            Native.tw_execute_lookup(call.use(this, "executor"), call.read(ids, this.device(), "ids"), ids.offset(),
+                    ids.count(Integer.BYTES, "ids"), yType.value(), yStride, call.write(y, this.device(), "y"),
+                    y.offset(), y.bytes(), stream.address());
+        }
     }
 }

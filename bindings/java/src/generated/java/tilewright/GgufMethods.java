@@ -105,6 +105,27 @@ abstract class GgufMethods extends Handle {
         }
     }
 
+    /** Like {@link Gguf#createExecutor}, for all the matrices of a tensor as one stack of experts. */
+    public Executor createExperts(long tensor, Context context, Set<ExecutorFlag> flags) {
+        try (Call call = new Call()) {
+            long[] out = new long[1];
+            Native.tw_gguf_create_experts(
+                    call.use(this, "gguf"), tensor, call.use(context, "context"), Numbers.union(flags), out);
+            return new Executor(out[0], context);
+        }
+    }
+
+    /** Like {@link Gguf#createExecutor}, for the part of a matrix that {@link Executor#createShard} would take. */
+    public Executor createShard(long tensor, long matrix, Context context, Set<ExecutorFlag> flags, long firstRow,
+            long rows, long firstColumn, long columns) {
+        try (Call call = new Call()) {
+            long[] out = new long[1];
+            Native.tw_gguf_create_shard(call.use(this, "gguf"), tensor, matrix, call.use(context, "context"),
+                    Numbers.union(flags), firstRow, rows, firstColumn, columns, out);
+            return new Executor(out[0], context);
+        }
+    }
+
     /**
      * The index of the metadata entry with a name, such as "general.architecture".
      *

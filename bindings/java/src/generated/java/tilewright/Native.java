@@ -119,6 +119,10 @@ final class Native {
 
   public static int tw_gguf_create_executor(long gguf, long tensor, long matrix, long context, int flags, long[] out) { return NativeJNI.tw_gguf_create_executor(gguf, tensor, matrix, context, flags, out); }
 
+  public static int tw_gguf_create_experts(long gguf, long tensor, long context, int flags, long[] out) { return NativeJNI.tw_gguf_create_experts(gguf, tensor, context, flags, out); }
+
+  public static int tw_gguf_create_shard(long gguf, long tensor, long matrix, long context, int flags, long first_row, long rows, long first_column, long columns, long[] out) { return NativeJNI.tw_gguf_create_shard(gguf, tensor, matrix, context, flags, first_row, rows, first_column, columns, out); }
+
   public static int tw_gguf_entry_find(long gguf, byte[] name, long[] out) { return NativeJNI.tw_gguf_entry_find(gguf, name, out); }
 
   public static int tw_gguf_entry_name(long gguf, long entry, long[] out) { return NativeJNI.tw_gguf_entry_name(gguf, entry, out); }
@@ -132,26 +136,6 @@ final class Native {
   public static int tw_gguf_entry_text(long gguf, long entry, long element, long[] out) { return NativeJNI.tw_gguf_entry_text(gguf, entry, element, out); }
 
   public static int tw_gguf_entry_data(long gguf, long entry, long element, long[] out, long[] out_bytes) { return NativeJNI.tw_gguf_entry_data(gguf, entry, element, out, out_bytes); }
-
-  public static int tw_packing_create(int layout, long rows, long columns, long panel, long element_bytes, long[] out) { return NativeJNI.tw_packing_create(layout, rows, columns, panel, element_bytes, out); }
-
-  public static void tw_packing_destroy(long packing) {
-    NativeJNI.tw_packing_destroy(packing);
-  }
-
-  public static int tw_packing_get(long packing, int key, long[] out) { return NativeJNI.tw_packing_get(packing, key, out); }
-
-  public static int tw_packing_index(long packing, long row, long column, long[] out) { return NativeJNI.tw_packing_index(packing, row, column, out); }
-
-  public static int tw_pack(long packing, long stride, Object matrix_array, long matrix, long matrix_bytes, Object packed_array, long packed, long packed_bytes) { return NativeJNI.tw_pack(packing, stride, matrix_array, matrix, matrix_bytes, packed_array, packed, packed_bytes); }
-
-  public static int tw_unpack(long packing, long stride, Object packed_array, long packed, long packed_bytes, Object matrix_array, long matrix, long matrix_bytes) { return NativeJNI.tw_unpack(packing, stride, packed_array, packed, packed_bytes, matrix_array, matrix, matrix_bytes); }
-
-  public static int tw_swizzle_index(int swizzle, long row_words, long index, long[] out) { return NativeJNI.tw_swizzle_index(swizzle, row_words, index, out); }
-
-  public static int tw_unswizzle_index(int swizzle, long row_words, long index, long[] out) { return NativeJNI.tw_unswizzle_index(swizzle, row_words, index, out); }
-
-  public static int tw_swizzle_bank_conflicts(int swizzle, long row_words, long column, long[] out) { return NativeJNI.tw_swizzle_bank_conflicts(swizzle, row_words, column, out); }
 
   public static int tw_partitioner_options_create(long[] out) { return NativeJNI.tw_partitioner_options_create(out); }
 
@@ -268,6 +252,48 @@ final class Native {
   public static int tw_execute(long plan, long executor, Object x_array, long x, long x_bytes, Object y_array, long y, long y_bytes, Object workspace_array, long workspace, long workspace_bytes, long stream) { return NativeJNI.tw_execute(plan, executor, x_array, x, x_bytes, y_array, y, y_bytes, workspace_array, workspace, workspace_bytes, stream); }
 
   public static int tw_execute_traced(long plan, long executor, Object x_array, long x, long x_bytes, Object y_array, long y, long y_bytes, Object workspace_array, long workspace, long workspace_bytes, Object table_array, long table, long table_count) { return NativeJNI.tw_execute_traced(plan, executor, x_array, x, x_bytes, y_array, y, y_bytes, workspace_array, workspace, workspace_bytes, table_array, table, table_count); }
+
+  public static int tw_executor_join(long executor, long next, long[] out) { return NativeJNI.tw_executor_join(executor, next, out); }
+
+  public static int tw_executor_gate(long executor, long up, int activation, long[] out) { return NativeJNI.tw_executor_gate(executor, up, activation, out); }
+
+  public static int tw_executor_with_bias(long executor, Object bias_array, long bias, long bias_count, long[] out) { return NativeJNI.tw_executor_with_bias(executor, bias_array, bias, bias_count, out); }
+
+  public static int tw_executor_create_shard(long context, int format, long n, long k, Object weights_array, long weights, long weights_bytes, int flags, long first_row, long rows, long first_column, long columns, long[] out) { return NativeJNI.tw_executor_create_shard(context, format, n, k, weights_array, weights, weights_bytes, flags, first_row, rows, first_column, columns, out); }
+
+  public static int tw_executor_create_experts(long context, int format, long n, long k, Object weights_array, long weights, long weights_bytes, int flags, long experts, long[] out) { return NativeJNI.tw_executor_create_experts(context, format, n, k, weights_array, weights, weights_bytes, flags, experts, out); }
+
+  public static int tw_matmul_experts(long executor, long m, long experts_per_token, Object x_array, long x, long x_count, Object ids_array, long ids, long ids_count, Object y_array, long y, long y_count) { return NativeJNI.tw_matmul_experts(executor, m, experts_per_token, x_array, x, x_count, ids_array, ids, ids_count, y_array, y, y_count); }
+
+  public static int tw_execute_experts(long plan, long executor, Object x_array, long x, long x_bytes, Object ids_array, long ids, long ids_count, Object y_array, long y, long y_bytes, Object workspace_array, long workspace, long workspace_bytes, long stream) { return NativeJNI.tw_execute_experts(plan, executor, x_array, x, x_bytes, ids_array, ids, ids_count, y_array, y, y_bytes, workspace_array, workspace, workspace_bytes, stream); }
+
+  public static int tw_lookup(long executor, Object ids_array, long ids, long ids_count, Object y_array, long y, long y_count) { return NativeJNI.tw_lookup(executor, ids_array, ids, ids_count, y_array, y, y_count); }
+
+  public static int tw_execute_lookup(long executor, Object ids_array, long ids, long ids_count, int y_type, long y_stride, Object y_array, long y, long y_bytes, long stream) { return NativeJNI.tw_execute_lookup(executor, ids_array, ids, ids_count, y_type, y_stride, y_array, y, y_bytes, stream); }
+
+  public static int tw_plan_tasks(long plan, long phase, long[] out) { return NativeJNI.tw_plan_tasks(plan, phase, out); }
+
+  public static int tw_execute_tasks(long plan, long executor, Object x_array, long x, long x_bytes, Object ids_array, long ids, long ids_count, Object y_array, long y, long y_bytes, Object workspace_array, long workspace, long workspace_bytes, long phase, long first_task, long tasks) { return NativeJNI.tw_execute_tasks(plan, executor, x_array, x, x_bytes, ids_array, ids, ids_count, y_array, y, y_bytes, workspace_array, workspace, workspace_bytes, phase, first_task, tasks); }
+
+  public static int tw_packing_create(int layout, long rows, long columns, long panel, long element_bytes, long[] out) { return NativeJNI.tw_packing_create(layout, rows, columns, panel, element_bytes, out); }
+
+  public static void tw_packing_destroy(long packing) {
+    NativeJNI.tw_packing_destroy(packing);
+  }
+
+  public static int tw_packing_get(long packing, int key, long[] out) { return NativeJNI.tw_packing_get(packing, key, out); }
+
+  public static int tw_packing_index(long packing, long row, long column, long[] out) { return NativeJNI.tw_packing_index(packing, row, column, out); }
+
+  public static int tw_pack(long packing, long stride, Object matrix_array, long matrix, long matrix_bytes, Object packed_array, long packed, long packed_bytes) { return NativeJNI.tw_pack(packing, stride, matrix_array, matrix, matrix_bytes, packed_array, packed, packed_bytes); }
+
+  public static int tw_unpack(long packing, long stride, Object packed_array, long packed, long packed_bytes, Object matrix_array, long matrix, long matrix_bytes) { return NativeJNI.tw_unpack(packing, stride, packed_array, packed, packed_bytes, matrix_array, matrix, matrix_bytes); }
+
+  public static int tw_swizzle_index(int swizzle, long row_words, long index, long[] out) { return NativeJNI.tw_swizzle_index(swizzle, row_words, index, out); }
+
+  public static int tw_unswizzle_index(int swizzle, long row_words, long index, long[] out) { return NativeJNI.tw_unswizzle_index(swizzle, row_words, index, out); }
+
+  public static int tw_swizzle_bank_conflicts(int swizzle, long row_words, long column, long[] out) { return NativeJNI.tw_swizzle_bank_conflicts(swizzle, row_words, column, out); }
 
   public static int tw_q4k_matvec_create(long m, long k, long[] out) { return NativeJNI.tw_q4k_matvec_create(m, k, out); }
 

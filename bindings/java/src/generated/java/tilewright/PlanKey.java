@@ -24,7 +24,9 @@ public enum PlanKey implements Numbered {
     /** Under the planner's cost model: a rough figure. */
     ESTIMATED_NANOSECONDS(12),
     /** 0 unless it was tuned. */
-    MEASURED_NANOSECONDS(13);
+    MEASURED_NANOSECONDS(13),
+    /** For {@link Plan#executeTasks}; 0 on a GPU. */
+    PHASES(14);
 
     private final int value;
 

@@ -19,7 +19,16 @@ public enum PlanOption implements Numbered {
     /** A {@link Policy}. By default the planner chooses. */
     POLICY(6),
     /** A {@link Reduction}; {@link Reduction#ORDERED} by default. */
-    REDUCTION(7);
+    REDUCTION(7),
+    /** 1 adds the result to what Y holds, as for a residual. */
+    ADD_TO_Y(8),
+    /** For a stack of experts: from 1, the default, to 1024. */
+    EXPERTS_PER_TOKEN(9),
+    /**
+     * The CPU threads to plan for; 0, the default, means the context's. More than those serve {@link
+     * Plan#executeTasks}.
+     */
+    THREADS(10);
 
     private final int value;
 

@@ -140,6 +140,18 @@ public final class Tilewright {
         return out[0];
     }
 
+    /**
+     * Reads the number that a {@link FastDivisionKey} names: how schedules divide without a divide instruction.
+     *
+     * @param dividend Both below 2^31, and the divisor at least 1. Multiplier and shift ignore the dividend.
+     * @param divisor Both below 2^31, and the divisor at least 1. Multiplier and shift ignore the dividend.
+     */
+    public static long fastDivision(long dividend, long divisor, FastDivisionKey key) {
+        long[] out = new long[1];
+        Native.tw_fast_division(dividend, divisor, key.value(), out);
+        return out[0];
+    }
+
     /** Where a {@link Swizzle} puts word {@code index} of a tile whose rows have {@code row_words} &gt;= 1 words. */
     public static long swizzleIndex(Swizzle swizzle, long rowWords, long index) {
         long[] out = new long[1];
@@ -158,18 +170,6 @@ public final class Tilewright {
     public static long swizzleBankConflicts(Swizzle swizzle, long rowWords, long column) {
         long[] out = new long[1];
         Native.tw_swizzle_bank_conflicts(swizzle.value(), rowWords, column, out);
-        return out[0];
-    }
-
-    /**
-     * Reads the number that a {@link FastDivisionKey} names: how schedules divide without a divide instruction.
-     *
-     * @param dividend Both below 2^31, and the divisor at least 1. Multiplier and shift ignore the dividend.
-     * @param divisor Both below 2^31, and the divisor at least 1. Multiplier and shift ignore the dividend.
-     */
-    public static long fastDivision(long dividend, long divisor, FastDivisionKey key) {
-        long[] out = new long[1];
-        Native.tw_fast_division(dividend, divisor, key.value(), out);
         return out[0];
     }
 

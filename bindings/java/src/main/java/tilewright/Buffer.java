@@ -16,4 +16,9 @@ public final class Buffer extends BufferMethods {
     public Memory memory() {
         return memory;
     }
+
+    @Override
+    String device() {
+        return memory.device();
+    }
 }

@@ -51,6 +51,14 @@ final class Call implements AutoCloseable {
         return read(memory, device, name);
     }
 
+    /** For memory that several threads' calls write at once. JNI may copy an array, and then their work is lost. */
+    Object share(Memory memory, String device, String name) {
+        if (write(memory, device, name) != null) {
+            throw TilewrightException.invalid(name + " is an array, which threads cannot share; use a direct buffer");
+        }
+        return null;
+    }
+
     @Override
     public void close() {
         for (int i = 0; i < count; i++) {

@@ -2,6 +2,8 @@ package tilewright;
 
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongConsumer;
 
@@ -22,7 +24,7 @@ public abstract class Handle implements AutoCloseable {
         final long address;
         final LongConsumer destroy;
         final AtomicInteger owners = new AtomicInteger(1);
-        volatile Memory borrowed;
+        final Queue<Memory> borrowed = new ConcurrentLinkedQueue<>();
 
         Allocation(long address, LongConsumer destroy) {
             this.address = address;
@@ -32,10 +34,12 @@ public abstract class Handle implements AutoCloseable {
         void release() {
             if (owners.decrementAndGet() == 0) {
                 destroy.accept(address);
-                if (borrowed != null && borrowed.owner() instanceof Handle lender) {
-                    lender.allocation.release();
+                for (Memory memory : borrowed) {
+                    if (memory.owner() instanceof Handle lender) {
+                        lender.allocation.release();
+                    }
                 }
-                borrowed = null;
+                borrowed.clear();
             }
         }
     }
@@ -86,6 +90,11 @@ public abstract class Handle implements AutoCloseable {
         if (memory.owner() instanceof Handle lender) {
             lender.allocation.owners.incrementAndGet();
         }
-        allocation.borrowed = memory;
+        allocation.borrowed.add(memory);
+    }
+
+    /** Keeps whatever another handle borrows. The caller is using that one. */
+    final void borrowLike(Handle other) {
+        other.allocation.borrowed.forEach(this::borrow);
     }
 }

@@ -3,6 +3,7 @@ package tilewright;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
 import java.nio.ShortBuffer;
 
 /**
@@ -72,6 +73,11 @@ public final class Memory {
     /** The halves from a buffer's position to its limit, in native byte order. */
     public static Memory of(ShortBuffer buffer) {
         return ofBuffer(buffer, Short.BYTES, buffer.order());
+    }
+
+    /** The ids from a buffer's position to its limit, in native byte order. */
+    public static Memory of(IntBuffer buffer) {
+        return ofBuffer(buffer, Integer.BYTES, buffer.order());
     }
 
     /** The floats from a buffer's position to its limit, in native byte order. */

@@ -4,14 +4,8 @@ package tilewright;
 
 import java.util.Set;
 
-/**
- * Immutable, so any number of threads may share it. It runs on every executor of the same format, shape and {@link
- * ExecutorFlag#BORROW} flag on the same kind of context, so a model's layers can share one.
- *
- * <p>A plan: the kernel, tiles and schedule of one product. And the full call, which runs one.
- */
-public final class Plan extends Handle {
-    Plan(long address) {
+abstract class PlanMethods extends Handle {
+    PlanMethods(long address) {
         super(address, Native::tw_plan_destroy);
     }
 
@@ -114,7 +108,7 @@ public final class Plan extends Handle {
      * has run it.
      *
      * @param x Activations, row-major, in the plan's input type and aligned to it.
-     * @param y The result, likewise. Its old contents are never read, and gaps between its rows never written.
+     * @param y The result, likewise. Only {@link PlanOption#ADD_TO_Y} reads it, and gaps between rows are left.
      * @param workspace Scratch of {@link PlanKey#WORKSPACE_BYTES}, at any alignment; need not be zeroed.
      * @param stream The device's default stream, or a native one. The CPU ignores it.
      * @throws TilewrightException {@link Status#BUFFER_TOO_SMALL}: Nothing was written; the message names the buffer.
@@ -152,5 +146,66 @@ public final class Plan extends Handle {
      */
     public void executeTraced(Executor executor, Memory x, Memory y, Memory workspace, long[] table) {
         executeTraced(executor, x, y, workspace, Memory.of(table));
+    }
+
+    /**
+     * {@link Plan#execute} for a stack of experts, with a plan that has {@link PlanOption#EXPERTS_PER_TOKEN}. The ids
+     * are laid out as for {@link Executor#matmulExperts} and live on the plan's device. A GPU does not wait for them,
+     * so there an id that names no expert counts as -1.
+     */
+    public void executeExperts(Executor executor, Memory x, Memory ids, Memory y, Memory workspace, Stream stream) {
+        try (Call call = new Call()) {
+            Native.tw_execute_experts(call.use(this, "plan"), call.use(executor, "executor"),
+                    call.read(x, executor.device(), "x"), x.offset(), x.bytes(),
+                    call.read(ids, executor.device(), "ids"), ids.offset(), ids.count(Integer.BYTES, "ids"),
+                    call.write(y, executor.device(), "y"), y.offset(), y.bytes(),
+                    call.write(workspace, executor.device(), "workspace"), workspace.offset(), workspace.bytes(),
+                    stream.address());
+        }
+    }
+
+    /** How many tasks one of a CPU plan's {@link PlanKey#PHASES} has. */
+    public long tasks(long phase) {
+        try (Call call = new Call()) {
+            long[] out = new long[1];
+            Native.tw_plan_tasks(call.use(this, "plan"), phase, out);
+            return out[0];
+        }
+    }
+
+    /**
+     * Runs a part of a CPU plan on the calling thread alone, for callers that have a thread pool of their own. Run
+     * every task of a phase once, in any order and on any threads, and finish them all before the next phase. The
+     * result has the bits of {@link Plan#execute}. Every call for one product takes the same buffers, and none waits
+     * for another.
+     *
+     * @param ids As for {@link Plan#executeExperts}, and checked in phase 0. Empty unless the executor is a stack.
+     * @param firstTask A range below {@link Plan#tasks}. Neighbouring tasks read neighbouring weights.
+     * @param tasks A range below {@link Plan#tasks}. Neighbouring tasks read neighbouring weights.
+     */
+    public void executeTasks(Executor executor, Memory x, Memory ids, Memory y, Memory workspace, long phase,
+            long firstTask, long tasks) {
+        try (Call call = new Call()) {
+            Native.tw_execute_tasks(call.use(this, "plan"), call.use(executor, "executor"),
+                    call.read(x, Memory.HOST, "x"), x.offset(), x.bytes(), call.read(ids, Memory.HOST, "ids"),
+                    ids.offset(), ids.count(Integer.BYTES, "ids"), call.share(y, Memory.HOST, "y"), y.offset(),
+                    y.bytes(), call.share(workspace, Memory.HOST, "workspace"), workspace.offset(), workspace.bytes(),
+                    phase, firstTask, tasks);
+        }
+    }
+
+    /**
+     * Runs a part of a CPU plan on the calling thread alone, for callers that have a thread pool of their own. Run
+     * every task of a phase once, in any order and on any threads, and finish them all before the next phase. The
+     * result has the bits of {@link Plan#execute}. Every call for one product takes the same buffers, and none waits
+     * for another.
+     *
+     * @param ids As for {@link Plan#executeExperts}, and checked in phase 0. Empty unless the executor is a stack.
+     * @param firstTask A range below {@link Plan#tasks}. Neighbouring tasks read neighbouring weights.
+     * @param tasks A range below {@link Plan#tasks}. Neighbouring tasks read neighbouring weights.
+     */
+    public void executeTasks(Executor executor, Memory x, int[] ids, Memory y, Memory workspace, long phase,
+            long firstTask, long tasks) {
+        executeTasks(executor, x, Memory.of(ids), y, workspace, phase, firstTask, tasks);
     }
 }
