@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	tw "tilewright"
 )
@@ -242,16 +243,23 @@ func TestGoroutinesGetTheirOwnErrors(t *testing.T) {
 	})
 }
 
+// foreignThreads counts those that Go did not start. Go lists a thread of its own a moment before it exists, which
+// makes a count too low, so this is the highest of a few.
+func foreignThreads() (most int) {
+	for i := 0; i < 10; i++ {
+		tasks := len(must(os.ReadDir("/proc/self/task")))
+		if own, _ := runtime.ThreadCreateProfile(nil); tasks-own > most {
+			most = tasks - own
+		}
+		time.Sleep(time.Millisecond)
+	}
+	return most
+}
+
 func TestGoroutinesLeaveNoPileOfTeams(t *testing.T) {
 	const team = 4
-	// The threads that Go did not start.
-	foreign := func() int {
-		tasks := len(must(os.ReadDir("/proc/self/task")))
-		own, _ := runtime.ThreadCreateProfile(nil)
-		return tasks - own
-	}
 	model, _ := open()
-	before := foreign()
+	before := foreignThreads()
 	executor := must(tw.NewExecutor(must(tw.NewContext("cpu", team)), must(model.Matrix("square")), 0))
 	want := floats("square-packed.f32")
 	inParallel(32, func(int) {
@@ -260,7 +268,7 @@ func TestGoroutinesLeaveNoPileOfTeams(t *testing.T) {
 		}
 	})
 	// The first caller's own team, and the one that the context lends.
-	if grown := foreign() - before; grown > 2*team {
+	if grown := foreignThreads() - before; grown > 2*team {
 		t.Errorf("32 goroutines left %d threads", grown)
 	}
 	check(executor.Close())
@@ -269,9 +277,11 @@ func TestGoroutinesLeaveNoPileOfTeams(t *testing.T) {
 func TestATensorMayPass2GB(t *testing.T) {
 	model, cpu := open()
 	weights := must(model.Matrix("huge"))
-	expect(t, weights.Data.Size(), int64(2_415_919_104))
+	expect(t, weights.Data.Size(), int64(2_312_110_080))
 	y := product(must(tw.NewExecutor(cpu, weights, tw.ExecutorFlagBorrow)), 1)
 	expectBits(t, y[len(y)-1:], floats("huge-last-row.f32"))
+	lastRow := must(tw.NewShard(cpu, weights, tw.ExecutorFlagBorrow, weights.N-1, 1, 0, weights.K))
+	expectBits(t, product(lastRow, 1), y[len(y)-1:])
 }
 
 func TestTextsKeepTheirBytes(t *testing.T) {

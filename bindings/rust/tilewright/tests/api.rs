@@ -1,41 +1,11 @@
-//! TILEWRIGHT_REFERENCE names the folder that bindings/tests/reference.c filled.
+//! Handles, memory, errors and plain products.
 
-use std::fmt::Debug;
-use std::path::PathBuf;
-use std::{env, fs, thread};
+mod common;
 
+use std::thread;
+
+use common::*;
 use tilewright::*;
-
-const M: i64 = 9;
-const PACKED: ExecutorFlag = ExecutorFlag::NONE;
-
-fn reference(name: &str) -> PathBuf {
-    PathBuf::from(env::var_os("TILEWRIGHT_REFERENCE").expect("run these through scripts/test bindings")).join(name)
-}
-
-fn floats(name: &str) -> Vec<f32> {
-    fs::read(reference(name)).unwrap().chunks(4).map(|bytes| f32::from_le_bytes(bytes.try_into().unwrap())).collect()
-}
-
-fn bits(values: &[f32]) -> Vec<u32> {
-    values.iter().map(|value| value.to_bits()).collect()
-}
-
-fn open() -> Result<(Gguf, Context)> {
-    Ok((Gguf::open(reference("model.gguf"))?, Context::new("cpu", 0)?))
-}
-
-fn product(executor: &Executor, m: i64) -> Result<Vec<u32>> {
-    let mut y = vec![f32::NAN; (m * executor.get(ExecutorKey::N)?) as usize];
-    executor.matmul(m, &floats("x.f32"), &mut y)?;
-    Ok(bits(&y))
-}
-
-#[track_caller]
-fn assert_fails<T: Debug>(result: Result<T>, status: Status, words: &str) {
-    let error = result.unwrap_err();
-    assert!(error.status == status && error.to_string().contains(words), "{error:?}");
-}
 
 #[test]
 fn results_have_the_bits_of_c() -> Result<()> {
@@ -53,11 +23,10 @@ fn results_have_the_bits_of_c() -> Result<()> {
     Ok(())
 }
 
-/// TILEWRIGHT_DEVICE, such as cuda:0, moves this test off the CPU.
 #[test]
 fn buffers_feed_a_plan_on_its_own_device_only() -> Result<()> {
     let (model, _) = open()?;
-    let context = Context::new(&env::var("TILEWRIGHT_DEVICE").unwrap_or("cpu".into()), 0)?;
+    let context = any_device()?;
     let executor = Executor::new(&context, model.matrix("small")?, PACKED)?;
     let plan = Plan::new(&executor, M, None)?;
     let buffer = |key| Buffer::new(&context, plan.get(key)?);
@@ -124,9 +93,11 @@ fn threads_share_handles_and_get_their_own_errors() -> Result<()> {
 fn a_tensor_may_pass_2_gb() -> Result<()> {
     let (model, cpu) = open()?;
     let weights = model.matrix("huge")?;
-    assert_eq!(weights.data.bytes(), 2_415_919_104);
+    assert_eq!(weights.data.bytes(), 2_312_110_080);
     let y = product(&Executor::borrow(&cpu, weights, PACKED)?, 1)?;
     assert_eq!(y[y.len() - 1..], bits(&floats("huge-last-row.f32")));
+    let last_row = Executor::borrow(&cpu, weights.shard(weights.n - 1..weights.n, 0..weights.k), PACKED)?;
+    assert_eq!(product(&last_row, 1)?, y[y.len() - 1..]);
     Ok(())
 }
 

@@ -4,84 +4,17 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.function.Executable;
 import tilewright.*;
 
-/**
- * Outside the package, so it sees what a user sees. TILEWRIGHT_REFERENCE names the folder that
- * bindings/tests/reference.c filled. JUnit compares floats by their bits.
- */
-final class ApiTest {
-    private static final int M = 9;
-    private static final Path REFERENCE = Path.of(System.getenv("TILEWRIGHT_REFERENCE"));
-    private static final float[] X = floats("x.f32");
-
-    private final Gguf model = Optional.of(REFERENCE.resolve("model.gguf")).map(Gguf::open).orElseThrow();
-    private final Context cpu = Context.create("cpu", 0);
-    private final Matrix small = model.matrix("small");
-
-    private static float[] floats(String name) {
-        try {
-            byte[] bytes = Files.readAllBytes(REFERENCE.resolve(name));
-            return toArray(ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer());
-        } catch (IOException cause) {
-            throw new UncheckedIOException(cause);
-        }
-    }
-
-    private static float[] toArray(FloatBuffer buffer) {
-        float[] values = new float[buffer.remaining()];
-        buffer.get(values);
-        return values;
-    }
-
-    private static FloatBuffer direct(int count) {
-        return ByteBuffer.allocateDirect(count * Float.BYTES).order(ByteOrder.nativeOrder()).asFloatBuffer();
-    }
-
-    private static float[] poisoned(long count) {
-        float[] values = new float[(int) count];
-        Arrays.fill(values, Float.NaN);
-        return values;
-    }
-
-    private static float[] product(Executor executor, long m) {
-        float[] y = poisoned(m * executor.get(ExecutorKey.N));
-        executor.matmul(m, X, y);
-        return y;
-    }
-
-    private static Matrix moved(Matrix matrix, Memory data) {
-        return new Matrix(matrix.format(), matrix.n(), matrix.k(), data);
-    }
-
-    private static void assertFails(Status status, String words, Executable call) {
-        TilewrightException failure = assertThrows(TilewrightException.class, call);
-        assertEquals(status, failure.status());
-        assertTrue(failure.getMessage().contains(words), failure.getMessage());
-    }
-
-    private static void assertInvalid(String words, Executable call) {
-        assertFails(Status.INVALID_ARGUMENT, words, call);
-    }
-
-    private static void assertClosed(String name, Executable call) {
-        assertEquals(name + " is closed", assertThrows(IllegalStateException.class, call).getMessage());
-    }
-
+/** Handles, memory, errors and plain products. */
+final class ApiTest extends Fixture {
     @Test
     void resultsHaveTheBitsOfC() {
         float[] expected = floats("small-packed.f32");
@@ -209,9 +142,11 @@ final class ApiTest {
     @Test
     void aTensorMayPass2Gb() {
         Matrix huge = model.matrix("huge");
-        assertEquals(2_415_919_104L, huge.data().bytes());
+        assertEquals(2_312_110_080L, huge.data().bytes());
         float[] y = product(Executor.create(cpu, huge, ExecutorFlag.BORROW), 1);
         assertEquals(floats("huge-last-row.f32")[0], y[y.length - 1]);
+        Executor lastRow = Executor.createShard(cpu, huge, huge.n() - 1, 1, 0, huge.k(), ExecutorFlag.BORROW);
+        assertEquals(y[y.length - 1], product(lastRow, 1)[0]);
     }
 
     @Test
