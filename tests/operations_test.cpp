@@ -237,6 +237,7 @@ int main() {
         cmocka_unit_test(on_every_cpu<check_experts>),
         cmocka_unit_test(on_every_cpu<check_lookup>),
         cmocka_unit_test(on_every_cpu<check_shards>),
+        cmocka_unit_test(on_every_cpu<check_reading_back>),
         cmocka_unit_test(an_expert_gives_the_bits_of_its_own_matrix),
         cmocka_unit_test(thousands_of_tokens_take_eight_experts_each),
         cmocka_unit_test(gates_are_right_far_from_zero),

@@ -114,6 +114,16 @@ TW_API tw_status tw_lookup(const tw_executor* executor, const int32_t* ids, size
 TW_API tw_status tw_execute_lookup(const tw_executor* executor, const int32_t* ids, size_t ids_count, int32_t y_type,
                                    int64_t y_stride, void* y, size_t y_bytes, void* stream);
 
+/**
+ * Gives back rows of a CPU executor's matrix as the bytes that it was made from, so that a caller who may need them
+ * again can still drop its own copy. The rows of a stack count on from expert to expert.
+ *
+ * @param blocks, blocks_bytes  Room for tw_format_bytes(format, rows, k), at any alignment.
+ * @retval TW_ERR_UNSUPPORTED  The executor is joined or gated, or is on a GPU.
+ */
+TW_API tw_status tw_executor_read(const tw_executor* executor, int64_t first_row, int64_t rows, void* blocks,
+                                  size_t blocks_bytes);
+
 /** How many tasks one of a CPU plan's TW_PLAN_PHASES has. */
 TW_API tw_status tw_plan_tasks(const tw_plan* plan, int64_t phase, int64_t* out);
 

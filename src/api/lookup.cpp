@@ -1,5 +1,6 @@
 #include "api/barrier.hpp"
 #include "api/problem.hpp"
+#include "formats/table.hpp"
 
 using namespace tw;
 using namespace tw::api;
@@ -41,5 +42,20 @@ tw_status tw_execute_lookup(const tw_executor* executor, const int32_t* ids, siz
         lookup.stream = stream;
         if (!self.device->description().is_gpu) require_ids_below({ids, ids_count}, self.description.rows(), "rows");
         if (lookup.count > 0) self.parts[0].weights->look_up(lookup);
+    });
+}
+
+tw_status tw_executor_read(const tw_executor* executor, int64_t first_row, int64_t rows, void* blocks,
+                           size_t blocks_bytes) {
+    return guarded([&] {
+        const tw_executor& self = deref(executor, "executor");
+        if (self.fusion.count != 1) fail(TW_ERR_UNSUPPORTED, "rows cannot be read from a joined or gated executor");
+        const WeightsDescription& weights = self.description;
+        require(first_row >= 0 && rows >= 0 && rows <= weights.rows() - first_row, rows, " rows from ", first_row,
+                " on are not within the matrix's ", weights.rows());
+        const int64_t row_bytes = matrix_bytes(format_traits(weights.format), 1, weights.k);
+        const auto out = buffer(static_cast<std::byte*>(blocks), blocks_bytes, rows * row_bytes, "blocks");
+        for (int64_t row = 0; row < rows; ++row)
+            self.parts[0].weights->read_row(first_row + row, &out[row * row_bytes]);
     });
 }

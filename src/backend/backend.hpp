@@ -60,6 +60,11 @@ public:
 
     /// With host ids, into dense host floats, and waits.
     virtual void look_up_on_host(const Lookup& lookup) const = 0;
+
+    /// A row as the file stored it, into host memory.
+    virtual void read_row(int64_t /*row*/, std::byte* /*out*/) const {
+        fail(TW_ERR_UNSUPPORTED, "only an executor on the CPU can give back its weights");
+    }
 };
 
 /// One of the matrices of Problem::fusion. Executors share them.

@@ -9,6 +9,7 @@ namespace tw::cpu {
 namespace {
 
 constexpr int64_t kBytesWorthAThread = 1 << 18;
+constexpr int64_t kPiece = 1024;  ///< Whole blocks of every format, none of which takes more room than f32.
 
 int32_t threads_for(int64_t bytes, const Cores& cores) {
     return static_cast<int32_t>(lesser<int64_t>(cores.threads, bytes / kBytesWorthAThread));
@@ -69,28 +70,43 @@ void CpuWeights::look_up(const Lookup& lookup) const {
     });
 }
 
-/// A packed row goes back to the file's own blocks first, so the format's one decoder gives the values.
-void CpuWeights::decode_row(int64_t row, OutputRows out) const {
-    constexpr int64_t kPiece = 1024;  // Whole blocks of every format, none of which takes more room than f32.
+/// Calls take(first weight, blocks) along a row, with the file's own blocks.
+template <class Take>
+void CpuWeights::for_each_piece(int64_t row, const Take& take) const {
     const FormatTraits& format = format_traits(kernels_.format);
     const int64_t panel = row / panel_rows();
     for (int64_t first = 0; first < view_.k; first += kPiece) {
-        const int64_t depth = lesser(kPiece, view_.k - first);
-        const int64_t blocks = depth / format.block_weights;
+        const int64_t size = lesser(kPiece, view_.k - first) / format.block_weights * format.block_bytes;
         const int64_t offset = first / format.block_weights * format.block_bytes;
         std::byte unpacked[kPiece * sizeof(float)];
         const std::byte* bytes = unpacked;
         if (panel < view_.panel_count) {
             kernels_.unpack_row(view_.panels + (panel * view_.row_bytes + offset) * panel_rows(), row % panel_rows(),
-                                blocks * format.block_bytes, unpacked);
+                                size, unpacked);
         } else {
             bytes = view_.plain_rows + (row - view_.panel_count * panel_rows()) * view_.plain_stride + offset;
         }
+        take(first, std::span(bytes, size));
+    }
+}
+
+void CpuWeights::read_row(int64_t row, std::byte* out) const {
+    for_each_piece(row, [&](int64_t, std::span<const std::byte> blocks) {
+        std::memcpy(out, blocks.data(), blocks.size());
+        out += blocks.size();
+    });
+}
+
+/// A packed row goes back to the file's own blocks first, so the format's one decoder gives the values.
+void CpuWeights::decode_row(int64_t row, OutputRows out) const {
+    const FormatTraits& format = format_traits(kernels_.format);
+    for_each_piece(row, [&](int64_t first, std::span<const std::byte> blocks) {
+        const int64_t depth = lesser(kPiece, view_.k - first);
         float narrowed[kPiece];
         float* values = out.type == TW_TYPE_F32 ? reinterpret_cast<float*>(out.at(0, first).data) : narrowed;
-        format.decode(reinterpret_cast<const uint8_t*>(bytes), blocks, values);
+        format.decode(reinterpret_cast<const uint8_t*>(blocks.data()), depth / format.block_weights, values);
         if (values == narrowed) cores_.isa.finish({.sums = {values}}, 1, depth, out.at(0, first));
-    }
+    });
 }
 
 }  // namespace tw::cpu

@@ -23,6 +23,7 @@ public:
     [[nodiscard]] size_t held_bytes() const override { return copy_.size(); }
     void look_up(const Lookup& lookup) const override;
     void look_up_on_host(const Lookup& lookup) const override { look_up(lookup); }
+    void read_row(int64_t row, std::byte* out) const override;
 
     [[nodiscard]] const Kernel& kernel(const Problem& problem) const { return kernels_.kernel(problem.exact); }
     [[nodiscard]] const WeightsView& view() const { return view_; }
@@ -31,6 +32,8 @@ private:
     void pack(const SourceRows& source);
     [[nodiscard]] int64_t panel_rows() const { return kernels_.rounded.description.micro.n; }
     [[nodiscard]] int64_t panels_to_pack() const;
+    template <class Take>
+    void for_each_piece(int64_t row, const Take& take) const;
     void decode_row(int64_t row, OutputRows out) const;
 
     Cores cores_;

@@ -5,6 +5,7 @@
 
 #include "base/half.hpp"
 #include "cli/support/random_blocks.hpp"
+#include "support/guarded.hpp"
 #include "support/layer.hpp"
 #include "support/query.hpp"
 
@@ -159,6 +160,22 @@ void check_lookup(tw_context* context) {
                 expect_strided_halves(context, matrix, ids, expected);
             }
         }
+    }
+}
+
+void check_reading_back(tw_context* context) {
+    constexpr int64_t kN = 75;
+    for (const int32_t format : formats_of(context)) {
+        const int64_t block = query(tw_format_get, format, TW_FORMAT_BLOCK_WEIGHTS);
+        const int64_t k = (1100 / block + 1) * block;
+        const std::vector<uint8_t> blocks = cli::random_blocks(format, kN, k);
+        const Executor matrix = make_executor(context, format, blocks, k, 0);
+        const size_t row_bytes = blocks.size() / kN;
+        const Guarded<uint8_t> out(blocks.size() - row_bytes);
+        assert_ok(tw_executor_read(matrix, 1, kN - 1, out.data(), out.size()));
+        assert_memory_equal(out.data(), &blocks[row_bytes], out.size());
+        assert_fails(tw_executor_read(matrix, 2, kN - 1, out.data(), out.size()), TW_ERR_INVALID_ARGUMENT, "within");
+        assert_fails(tw_executor_read(matrix, 0, kN, out.data(), out.size()), TW_ERR_BUFFER_TOO_SMALL, "blocks");
     }
 }
 

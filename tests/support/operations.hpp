@@ -16,6 +16,7 @@ void check_experts(tw_context* context, std::span<const int64_t> tokens);
 
 // For every format that the device runs.
 void check_lookup(tw_context* context);
+void check_reading_back(tw_context* context);  ///< For the CPU only.
 void check_shards(tw_context* context);
 
 }  // namespace tw::test
