@@ -9,9 +9,10 @@ namespace {
 
 using namespace tw::test;
 
-constexpr int32_t kFormats[] = {TW_FORMAT_F32,  TW_FORMAT_F16,  TW_FORMAT_BF16, TW_FORMAT_Q4_0,   TW_FORMAT_Q4_1,
-                                TW_FORMAT_Q5_0, TW_FORMAT_Q5_1, TW_FORMAT_Q8_0, TW_FORMAT_Q2_K,   TW_FORMAT_Q3_K,
-                                TW_FORMAT_Q4_K, TW_FORMAT_Q5_K, TW_FORMAT_Q6_K, TW_FORMAT_IQ4_NL, TW_FORMAT_IQ4_XS};
+constexpr int32_t kFormats[] = {TW_FORMAT_F32,  TW_FORMAT_F16,    TW_FORMAT_BF16,   TW_FORMAT_Q4_0,
+                                TW_FORMAT_Q4_1, TW_FORMAT_Q5_0,   TW_FORMAT_Q5_1,   TW_FORMAT_Q8_0,
+                                TW_FORMAT_Q2_K, TW_FORMAT_Q3_K,   TW_FORMAT_Q4_K,   TW_FORMAT_Q5_K,
+                                TW_FORMAT_Q6_K, TW_FORMAT_IQ4_NL, TW_FORMAT_IQ4_XS, TW_FORMAT_MXFP4};
 constexpr uint32_t kModes[] = {0, TW_EXECUTOR_EXACT};
 
 void expect_accurate(int32_t format, std::span<const uint8_t> weights, std::span<const float> x, int64_t k,
@@ -85,6 +86,29 @@ void recorded_blocks_come_back_from_the_kernels(void**) {
     }
 }
 
+/// Weights of any exponent, and in one case of both ends at once, against activations that bring the products in range.
+void every_exponent_of_mxfp4_counts(void**) {
+    constexpr int64_t kN = 35;
+    constexpr int64_t kK = 288;
+    constexpr size_t kBlockBytes = 17;
+    const auto with_exponents = [](int even_blocks, int odd_blocks) {
+        std::vector<uint8_t> weights = tw::cli::random_blocks(TW_FORMAT_MXFP4, kN, kK);
+        for (size_t b = 0; b < weights.size() / kBlockBytes; ++b)
+            weights[b * kBlockBytes] = b % (kK / 32) % 2 == 0 ? even_blocks : odd_blocks;
+        return weights;
+    };
+    for (const int exponent : {0, 1, 2, 60, 200, 223, 224, 240, 252}) {
+        const float size = std::ldexp(1.0F, std::min(120, 128 - exponent));
+        for (const int64_t m : {1, 13}) {
+            expect_accurate(TW_FORMAT_MXFP4, with_exponents(exponent, std::max(exponent - 1, 0)),
+                            gaussian(m * kK, 5, size), kK, kGaussianBound);
+        }
+    }
+    std::vector<float> odd_blocks_only = gaussian(7 * kK, 6, 1e20F);
+    for (size_t i = 0; i < odd_blocks_only.size(); ++i) odd_blocks_only[i] *= static_cast<float>(i % kK / 32 % 2);
+    expect_accurate(TW_FORMAT_MXFP4, with_exponents(250, 3), odd_blocks_only, kK, kGaussianBound);
+}
+
 /// These bytes give the extreme quants; the activations then drive every integer sum to its bound.
 void no_integer_sum_overflows(void**) {
     constexpr int64_t kK = 256;
@@ -132,6 +156,7 @@ int main() {
         cmocka_unit_test(every_edge_of_every_format),
         cmocka_unit_test(no_depth_loses_its_tail),
         cmocka_unit_test(recorded_blocks_come_back_from_the_kernels),
+        cmocka_unit_test(every_exponent_of_mxfp4_counts),
         cmocka_unit_test(no_integer_sum_overflows),
         cmocka_unit_test(zeros_and_nans_stay_in_their_rows),
     };

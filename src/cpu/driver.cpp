@@ -148,6 +148,9 @@ private:
 
     void clear_row(int64_t row) const { std::memset(y_.at(row, 0).data, 0, problem_.weights.n * type_bytes(y_.type)); }
 
+    /// A thread's share of Y's columns is contiguous. Of a stack, only some experts are read.
+    [[nodiscard]] int64_t run_rows() const { return problem_.weights.n / plan_.units; }
+
     void run_worker(const CpuPhase& phase, int32_t worker) const {
         for (const Segment segment : schedule_.segments(worker, phase.tiles)) {
             const TileRegion region = grid_.region(segment.tile_row, segment.tile_column);
@@ -158,6 +161,7 @@ private:
                                 .blocks = {segment.first_step * blocks_per_step(),
                                            lesser((segment.first_step + segment.steps) * blocks_per_step(), blocks_)},
                                 .micro_tokens = plan_.tiles.micro.m,
+                                .run_rows = run_rows(),
                                 .out = {}};
             run_segment(segment, batch, task);
             if (trace_ != nullptr) record(phase, worker, task, 0, segment.slot);

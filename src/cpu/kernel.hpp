@@ -59,7 +59,8 @@ struct TileTask {
     Interval rows;    ///< Of the weights.
     Interval blocks;  ///< Of depth.
     int64_t micro_tokens = 1;
-    OutputRows out;  ///< The tile's own corner. It is overwritten.
+    int64_t run_rows = 0;  ///< About how many rows a thread takes in a row, over this tile and its next ones.
+    OutputRows out;        ///< The tile's own corner. It is overwritten.
 };
 
 /// Rows of f32 sums on their way to Y.

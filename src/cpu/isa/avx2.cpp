@@ -18,6 +18,7 @@ struct Avx2 : X86Vectors256<Avx2> {
     static constexpr int kRoundedTokens = 5;
     static constexpr double kRoundedProductsPerCycle = 40;
     static constexpr bool kDotFillsLane = false;
+    static constexpr int kReadStreams = 4;  // A Zen 3 core reads 24 GB/s from one place, and 30 from four.
 
     /// Left to themselves, compilers regroup a chain of these additions into a tree that spills every product.
     static TW_ALWAYS_INLINE U32 add_dot(U32 sum, U32 weights, U32 x) {

@@ -1,4 +1,4 @@
-// For any CPU: 128-bit vectors in the compiler's own vector extensions, and no intrinsics.
+// For any CPU: 128-bit vectors in the compiler's own vector extensions.
 #include "cpu/isa/select.hpp"
 #include "cpu/kernels/instruction_set.hpp"
 
@@ -14,8 +14,6 @@ struct Portable : Vectors<4> {
     static constexpr int kExactTokens = 4;
     static constexpr double kRoundedProductsPerCycle = 8;
     static constexpr bool kDotFillsLane = false;
-
-    using I16 = int16_t __attribute__((vector_size(16)));
 
     template <class V>
     static TW_ALWAYS_INLINE V opaque(V value) {
@@ -39,7 +37,11 @@ struct Portable : Vectors<4> {
     }
 
     static TW_ALWAYS_INLINE U32 add_pair_products(U32 sum, U32 a, U32 b) {
+#if defined(__SSE2__)  // which has no 32-bit multiplication
+        return sum + (U32)__builtin_ia32_pmaddwd128((I16)a, (I16)b);
+#else
         return sum + (U32)(((I32)(a << 16) >> 16) * ((I32)(b << 16) >> 16)) + (U32)(((I32)a >> 16) * ((I32)b >> 16));
+#endif
     }
 
     [[gnu::noinline]] static U32 look_up(U32 table, U32 indices) {

@@ -23,6 +23,7 @@
 #include "cpu/kernel.hpp"
 #include "formats/codebook.hpp"
 #include "formats/k_quants.hpp"
+#include "layout/packing.hpp"
 #include "tilewright/format.h"
 
 #define TW_PRAGMA(words) _Pragma(#words)

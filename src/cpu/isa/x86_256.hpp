@@ -9,7 +9,7 @@ namespace tw::cpu {
 template <class Layer>
 struct X86Vectors256 : Vectors<8> {  // NOLINT(bugprone-crtp-constructor-accessibility): never instantiated
     static constexpr int kPanelVectors = 2;
-    static constexpr int kExactTokens = 5;
+    static constexpr int kExactTokens = 6;
 
     template <class V>
     static TW_ALWAYS_INLINE V opaque(V value) {
@@ -26,6 +26,14 @@ struct X86Vectors256 : Vectors<8> {  // NOLINT(bugprone-crtp-constructor-accessi
     static TW_ALWAYS_INLINE F32 widen_halves(U32 halves) {
         const auto wide = (__m256i)halves;
         return _mm256_cvtph_ps(_mm_packus_epi32(_mm256_castsi256_si128(wide), _mm256_extracti128_si256(wide, 1)));
+    }
+
+    static TW_ALWAYS_INLINE F32 load_halves(const std::byte* from) {
+        return _mm256_cvtph_ps(_mm_loadu_si128(reinterpret_cast<const __m128i_u*>(from)));
+    }
+
+    static TW_ALWAYS_INLINE U32 load_bytes(const std::byte* from) {
+        return (U32)_mm256_cvtepu8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i_u*>(from)));
     }
 
     static TW_ALWAYS_INLINE U32 narrow_to_halves(F32 values) {

@@ -27,6 +27,9 @@ struct GroupScales {
     typename Isa::F32 offset[Isa::kPanelVectors];
 };
 
+/// Signed bytes are stored plus this, which makes them unsigned.
+inline constexpr int kByteCentre = 128;
+
 inline constexpr uint32_t kEveryByte = 0x01010101;
 inline constexpr uint32_t kNibbles = 15 * kEveryByte;
 
@@ -41,14 +44,22 @@ TW_ALWAYS_INLINE U32 byte_field(U32 bytes, unsigned index) {
 template <int Bits, int To = 0, class Packed>
 TW_ALWAYS_INLINE auto run_field(const Packed& block, size_t offset, size_t sub_block, int word, int v) {
     constexpr size_t kPerByte = 8 / Bits;
-    return byte_field<Bits, To>(block.word(offset, sub_block / kPerByte * kSubBlockWords + word, v),
+    return byte_field<Bits, To>(block.word(offset + 4 * word, sub_block / kPerByte * kSubBlockWords, v),
                                 sub_block % kPerByte);
 }
+
+/// How a kernel wants its quants: byte_form() changes every byte alike, and plane() then cuts a word into kPlanes.
+template <class Isa>
+struct PlainQuants {
+    static constexpr int kPlanes = 1;
+    static TW_ALWAYS_INLINE typename Isa::U32 byte_form(typename Isa::U32 quants) { return quants; }
+    static TW_ALWAYS_INLINE typename Isa::U32 plane(typename Isa::U32 bytes, int /*index*/) { return bytes; }
+};
 
 template <class Format>
 concept HasLevels = requires { Format::kLevels; };
 
-/// Four consecutive q, in the form that a kernel wants them: Form::plane(), which treats every byte alike.
+/// Four consecutive q, in a form such as PlainQuants.
 template <class Isa, class Format, class Form>
 TW_ALWAYS_INLINE auto quants_plane(const typename Format::Packed& block, size_t sub_block, int word, int v, int plane) {
     using U32 = typename Isa::U32;
@@ -61,9 +72,9 @@ TW_ALWAYS_INLINE auto quants_plane(const typename Format::Packed& block, size_t 
             }
             return table;
         }();
-        return Isa::look_up(Form::plane(Simd<Isa>::template load<U32>(&kTable), plane), stored);
+        return Form::plane(Isa::look_up(Form::byte_form(Simd<Isa>::template load<U32>(&kTable)), stored), plane);
     } else {
-        return Form::plane(stored, plane);
+        return Form::plane(Form::byte_form(stored), plane);
     }
 }
 

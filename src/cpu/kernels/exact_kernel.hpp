@@ -22,7 +22,7 @@ public:
     TW_ALWAYS_INLINE void load(const typename Format::Packed* blocks, int sub_blocks, Prefetcher<Isa>& prefetcher) {
         constexpr Grouping kGrouping = Format::kGrouping;
         block_.sub_blocks = sub_blocks;
-        block_.template decode<Format, DecodedFloats>(blocks, prefetcher);
+        block_.template decode<Format, PlainQuants<Isa>>(blocks, prefetcher);
         for (int g = sub_blocks * kGroupsInSubBlock - 1; g >= 0; --g) {
             const GroupScales<Isa>& own = block_.groups[g * kSmallestGroup / kGrouping.depth];
             TW_UNROLL for (int v = 0; v < Isa::kPanelVectors; ++v) {
@@ -32,8 +32,6 @@ public:
             }
         }
     }
-
-    static TW_ALWAYS_INLINE typename Isa::U32 plane(typename Isa::U32 quants, int /*index*/) { return quants; }
 
     /// Weight i of the four in a word.
     TW_ALWAYS_INLINE typename Isa::F32 weight(size_t j, size_t word, int i, int v) const {
@@ -64,7 +62,7 @@ public:
     static constexpr int kTokens = Isa::kExactTokens;
 
     template <class Format>
-    static constexpr int ticks(int micro_tiles) {
+    static constexpr int ticks(int /*tokens*/, int micro_tiles) {
         return Source::template kLoadTicks<Format> + micro_tiles * kSubBlocks * kSubBlockWords * Source::kTicksPerWord;
     }
 

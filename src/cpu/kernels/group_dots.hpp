@@ -1,11 +1,12 @@
 // The inner loops of GroupKernel: one sub-block of a panel times a few tokens, added to float totals. There is one way
 // for each form that a layer's add_dot() can take. Each has:
 //   Activations            one token's block, in the form that it reads
-//   kPlanes, plane(q, i)   the words that it multiplies in place of each word of quants
+//   what PlainQuants has   the form of the quants that it multiplies
 //   kTicks                 how often it ticks the prefetcher in a sub-block of decoded quants
-//   add_sub_block(...)     the loop. It reads plane `quants.plane` through add_dots()
+//   add_sub_block(...)     the loop. `quants.plane` picks the plane that quants.get() gives
 #pragma once
 
+#include "cpu/kernels/byte_dots.hpp"
 #include "cpu/kernels/dots.hpp"
 
 namespace tw::cpu {
@@ -25,7 +26,7 @@ struct FloatSteps {
 
 /// For a layer whose add_dot() keeps one 32-bit sum in a lane.
 template <class Isa, Grouping Groups>
-class WideGroupDots {
+class WideGroupDots : public PlainQuants<Isa> {
     using V = Simd<Isa>;
     using F32 = typename Isa::F32;
     using U32 = typename Isa::U32;
@@ -39,12 +40,9 @@ class WideGroupDots {
 public:
     using Steps = FloatSteps<Groups.depth>;
     using Activations = GroupedBlock<Isa, Steps>;
-    static constexpr int kPlanes = 1;
     static constexpr int kTicks = 8;
 
-    static TW_ALWAYS_INLINE U32 plane(U32 quants, int /*index*/) {
-        return quants ^ ((Groups.centre - kCentre) * kEveryByte);
-    }
+    static TW_ALWAYS_INLINE U32 byte_form(U32 quants) { return quants ^ ((Groups.centre - kCentre) * kEveryByte); }
 
     /// `groups` are those of sub-block j.
     template <int Tokens, class Quants>
@@ -82,51 +80,38 @@ private:
 /// as seldom as can be, and applies the step too. A sum starts from -centre * sum(x): it may then wrap around on the
 /// way, but ends as the dot of the centred quants, which are half as large (16 * 16 * 127 and 8 * 32 * 127 fit).
 template <class Isa, Grouping Groups>
-class NarrowGroupDots {
+class NarrowGroupDots : public PlainQuants<Isa> {
     using V = Simd<Isa>;
     using F32 = typename Isa::F32;
     using U32 = typename Isa::U32;
     static constexpr int kVectors = Isa::kPanelVectors;
     static constexpr int kGroups = kSubBlockDepth / Groups.depth;  // in a sub-block
     static constexpr int kGroupWords = kSubBlockWords / kGroups;
-
-public:
-    /// Two products of whole bytes could overflow, so those go a nibble at a time.
-    static constexpr int kPlanes = 2 * Groups.largest * kMaxQuant > INT16_MAX ? 2 : 1;
-    static constexpr int kTicks = 4;
-
-    static TW_ALWAYS_INLINE U32 plane(U32 quants, int index) {
-        return kPlanes == 1 ? quants : byte_field<4>(quants, index);
-    }
-
-private:
-    /// Of the last plane.
-    static constexpr int kCentre = Groups.centre >> (4 * (kPlanes - 1));
-    static constexpr int kReach = kPlanes == 1 ? greater(kCentre, Groups.largest - kCentre) : 15;
+    static constexpr int kReach = greater(Groups.centre, Groups.largest - Groups.centre);
     /// How many words can be summed before widening.
     static constexpr int kRunWords = lesser<int>(kGroupWords, INT16_MAX / (2 * kReach * kMaxQuant));
-    static_assert(kCentre == 0 || (kRunWords == kGroupWords && !Groups.has_offsets));
+    static_assert(Groups.centre == 0 || (kRunWords == kGroupWords && !Groups.has_offsets));
 
 public:
+    static constexpr int kTicks = 4;
+
     struct Steps {
         static constexpr bool kAreWhole = true;
-        uint32_t factors[kPlanes][kSubBlocks];  ///< The step times the plane's worth, in both halves of a word.
+        uint32_t steps[kSubBlocks];  ///< Each in both halves of its word.
         /// For each group: -step * sum(q) if there are offsets, and otherwise the two 16-bit starts.
         std::conditional_t<Groups.has_offsets, float, uint32_t> sums[kSubBlocks * kGroups];
 
         TW_ALWAYS_INLINE void set(const GroupFacts& facts) {
-            const SubBlockInts steps = __builtin_convertvector(facts.steps, SubBlockInts);
-            TW_UNROLL for (int index = 0; index < kPlanes; ++index) {
-                const SubBlockInts repeated = (steps | steps << 16) << (4 * index);
-                std::memcpy(factors[index], &repeated, sizeof repeated);
-            }
+            const SubBlockInts whole = __builtin_convertvector(facts.steps, SubBlockInts);
+            const SubBlockInts repeated = whole | whole << 16;
+            std::memcpy(steps, &repeated, sizeof steps);
             for (int g = 0; g < kSubBlocks * kGroups; ++g) {
                 if constexpr (Groups.has_offsets) {
-                    sums[g] = static_cast<float>(-facts.sum<Groups.depth>(g) * steps[g / kGroups]);
+                    sums[g] = static_cast<float>(-facts.sum<Groups.depth>(g) * whole[g / kGroups]);
                 } else {
                     const auto split = static_cast<uint32_t>(facts.split_sum<Groups.depth>(g));
                     const uint32_t high = (split + 0x8000) & 0xFFFF0000;
-                    sums[g] = ((split * -kCentre) & 0xFFFF) | (high * -kCentre);
+                    sums[g] = ((split * -Groups.centre) & 0xFFFF) | (high * -Groups.centre);
                 }
             }
         }
@@ -138,12 +123,8 @@ public:
                                                Quants& quants, const Activations* x, size_t j) {
         TW_UNROLL for (int g = 0; g < kGroups; ++g) {
             U32 dots[Tokens][kVectors] = {};
-            // Planes that are cut from packed words on the spot go together, so that each word is read once.
-            constexpr int kAtOnce = Quants::kIsPacked ? kPlanes : 1;
-            TW_UNROLL for (int index = 0; index < kPlanes; index += kAtOnce) {
-                TW_UNROLL for (int first = 0; first < kGroupWords; first += kRunWords)
-                    add_run<kAtOnce>(dots, quants, x, j, index, g * kGroupWords + first);
-            }
+            TW_UNROLL for (int first = 0; first < kGroupWords; first += kRunWords)
+                add_run(dots, quants, x, j, g * kGroupWords + first);
             TW_UNROLL for (int t = 0; t < Tokens; ++t) {
                 TW_UNROLL for (int v = 0; v < kVectors; ++v) {
                     F32& total = totals[t][v];
@@ -156,35 +137,30 @@ public:
     }
 
 private:
-    template <int Planes, int Tokens, class Quants>
+    template <int Tokens, class Quants>
     static TW_ALWAYS_INLINE void add_run(U32 (&dots)[Tokens][kVectors], Quants& quants, const Activations* x, size_t j,
-                                         int first_plane, int first_word) {
+                                         int first) {
         asm volatile("" ::: "memory");  // Reloading what an earlier run read is free; keeping it would spill.
-        U32 narrow[Planes][Tokens][kVectors] = {};
-        if constexpr (kCentre != 0) {
+        U32 narrow[Tokens][kVectors] = {};
+        if constexpr (Groups.centre != 0) {
             TW_UNROLL for (int t = 0; t < Tokens; ++t) {
-                const U32 start = V::repeat(x[t].steps.sums[j * kGroups + first_word / kGroupWords]);
-                TW_UNROLL for (U32& sum : narrow[Planes - 1][t]) sum = first_plane + Planes == kPlanes ? start : U32{};
+                TW_UNROLL for (U32& sum : narrow[t]) sum =
+                    V::repeat(x[t].steps.sums[j * kGroups + first / kGroupWords]);
             }
         }
-        TW_UNROLL for (int word = 0; word < kRunWords; ++word) {
-            TW_UNROLL for (int p = 0; p < Planes; ++p) {
-                quants.plane = first_plane + p;
-                add_dots<Isa>(narrow[p], quants, x, j, first_word + word);
-            }
-        }
-        TW_UNROLL for (int i = 0; i < Planes * Tokens; ++i) {
-            const int t = i % Tokens;
-            const U32 factor = V::repeat(x[t].steps.factors[first_plane + i / Tokens][j]);
+        TW_UNROLL for (int word = 0; word < kRunWords; ++word) add_dots<Isa>(narrow, quants, x, j, first + word);
+        TW_UNROLL for (int t = 0; t < Tokens; ++t) {
             TW_UNROLL for (int v = 0; v < kVectors; ++v) dots[t][v] =
-                Isa::add_pair_products(dots[t][v], narrow[i / Tokens][t][v], factor);
+                Isa::add_pair_products(dots[t][v], narrow[t][v], V::repeat(x[t].steps.steps[j]));
         }
     }
 };
 
-/// One of the two above, unless the layer brings its own.
+/// One of the two above or ByteDots, unless the layer brings its own.
 template <class Isa, Grouping Groups>
-struct GroupDotsOf : std::conditional<Isa::kDotFillsLane, WideGroupDots<Isa, Groups>, NarrowGroupDots<Isa, Groups>> {};
+struct GroupDotsOf
+    : std::conditional<Isa::kDotFillsLane, WideGroupDots<Isa, Groups>,
+                       std::conditional_t<(Groups.largest > INT8_MAX), ByteDots<Isa>, NarrowGroupDots<Isa, Groups>>> {};
 
 template <class Isa, Grouping Groups>
     requires requires { typename Isa::template GroupDots<Groups>; }

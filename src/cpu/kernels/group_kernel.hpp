@@ -73,8 +73,8 @@ public:
     static constexpr int kTokens = Isa::kRoundedTokens;
 
     template <class>
-    static constexpr int ticks(int micro_tiles) {
-        return kSubBlocks * (kDecodeTicks + micro_tiles * Dots::kTicks);
+    static constexpr int ticks(int tokens, int micro_tiles) {
+        return kSubBlocks * (kDecodeTicks + (tokens <= kPackedTokens ? 0 : micro_tiles * Dots::kTicks));
     }
 
     template <class>
@@ -116,7 +116,6 @@ private:
     template <int Tokens>
     [[gnu::noinline]] void add_packed(const Activations* x, F32 (*sums)[kVectors], Prefetcher<Isa>& prefetcher) const {
         Quants quants{packed_, prefetcher};
-        quants.prefetcher.step = kCacheLine;  // It ticks only once for each line.
         F32 totals[Tokens][kVectors] = {};
         const size_t count = kInBlock == kSubBlocks ? kSubBlocks : decoded_.sub_blocks;
         TW_KEEP_LOOP for (size_t first = 0; first < count; first += kInBlock, ++quants.block) {

@@ -6,6 +6,7 @@
 #include "cpu/kernels/formats/blocks32.hpp"
 #include "cpu/kernels/formats/floats.hpp"
 #include "cpu/kernels/formats/k_quants.hpp"
+#include "cpu/kernels/formats/mxfp4.hpp"
 #include "cpu/kernels/group_kernel.hpp"
 #include "cpu/kernels/probes.hpp"
 #include "cpu/kernels/rounded_kernel.hpp"
@@ -34,10 +35,12 @@ class KernelsOf {
                 exact};
     }
 
-    template <class Format, class Rounded = GroupKernel<Isa, Format>>
+    using Exact = ExactKernel<Isa, DecodedFloats<Isa>>;
+
+    template <class Format, class Rounded = GroupKernel<Isa, Format>, class Unrounded = Exact>
     static constexpr FormatKernels quantised() {
         return row<Format>(kernel<Format, Rounded>(Isa::kRoundedName, Isa::kRoundedProductsPerCycle),
-                           kernel<Format, ExactKernel<Isa, DecodedFloats<Isa>>>(Isa::kExactName, Isa::kLanes));
+                           kernel<Format, Unrounded>(Isa::kExactName, Isa::kLanes));
     }
 
     /// Float weights are multiplied in f32 in either mode.
@@ -63,6 +66,7 @@ class KernelsOf {
         quantised<IQ4NL<Isa>>(),
         quantised<IQ4XS<Isa>>(),
         floats<Floats<Isa, TW_FORMAT_BF16>>(),
+        quantised<MXFP4<Isa>, HugeScalesApart<Isa, GroupKernel<Isa, MXFP4<Isa>>>, HugeScalesApart<Isa, Exact>>(),
     };
 
 public:

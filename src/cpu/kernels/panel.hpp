@@ -3,36 +3,18 @@
 //     plain:  row 0: w0 w1 w2 ... w35        packed:  vector 0:  w0 of rows 0, 1, 2, ...
 //             row 1: w0 w1 w2 ... w35                 vector 1:  w1 of rows 0, 1, 2, ...
 //
+// That is the panel-major layout of layout/packing.hpp. Its element is the word, or for F16 the weight.
 // Nothing is decoded or lost, and a row's sum never leaves its lane. A panel's blocks follow each other in
 // order of depth, so a kernel reads the whole matrix as one stream. Rows that were not packed ahead of time go through
 // the same transposition as they are needed, and so give the same bits.
 #pragma once
 
-#include "cpu/kernels/vector.hpp"
+#include "cpu/kernels/prefetcher.hpp"
 
 namespace tw::cpu {
 
 template <class Isa>
 inline constexpr int kPanelRows = Isa::kPanelVectors * Isa::kLanes;
-
-/// Requests the weights ahead of a kernel, which ticks it at even intervals all through its work. Requests in bursts
-/// would fill the core's miss queue, and then leave it empty.
-template <class Isa>
-struct Prefetcher {
-    uintptr_t next;  ///< A prefetch never faults, so this may run past the end of the weights.
-    uintptr_t step;  ///< At most a cache line.
-
-    TW_ALWAYS_INLINE void tick() {
-        __builtin_prefetch(reinterpret_cast<const void*>(next));  // NOLINT(performance-no-int-to-ptr)
-        next += step;
-    }
-
-    /// Its share of `Ticks` for one of `Turns` turns of an unrolled loop.
-    template <int Ticks, int Turns>
-    TW_ALWAYS_INLINE void spread(int turn) {
-        TW_UNROLL for (int i = turn * Ticks / Turns; i < (turn + 1) * Ticks / Turns; ++i) tick();
-    }
-};
 
 /// A kernel takes this much depth at a time, whatever the format: one block of a K format, or eight small ones.
 inline constexpr int kBlockDepth = 256;
@@ -40,28 +22,38 @@ inline constexpr int kSubBlockDepth = 32;
 inline constexpr int kSubBlocks = kBlockDepth / kSubBlockDepth;
 inline constexpr int kSubBlockWords = kSubBlockDepth / 4;
 
-/// One stored block of each of a panel's rows. A block that is not whole words has a half, its scale d, at one end.
+/// One stored block of each of a panel's rows. A block that is not whole words has its scale at one end, and the rows'
+/// scales follow all the words.
 template <class Isa, class Block>
-struct PanelBlock {
+class PanelBlock {
+    using V = Simd<Isa>;
     using U32 = typename Isa::U32;
-    static constexpr int kWordBytes = sizeof(uint32_t);
-    static constexpr int kWords = sizeof(Block) / kWordBytes;
-    static constexpr bool kHasHalf = sizeof(Block) % kWordBytes != 0;
+    static constexpr size_t kWordBytes = sizeof(uint32_t);
+    static constexpr size_t kWords = sizeof(Block) / kWordBytes;
+    static constexpr size_t kScaleBytes = sizeof(Block) % kWordBytes;
+    static constexpr size_t kElementBytes = requires { requires Block::kIsHalves; } ? 2 : kWordBytes;
     static constexpr int kQuads = kWords / 4;
     static constexpr int kTicksPerQuad = Isa::kLanes / 4;  // one for each cache line
+
+public:
     static constexpr int kTicks = Isa::kPanelVectors * kQuads * kTicksPerQuad;
-    static_assert(Isa::kPanelVectors % 2 == 0);
 
-    /// The words, and then the halves of two vectors' rows in each vector.
-    U32 vectors[kWords * Isa::kPanelVectors + (kHasHalf ? Isa::kPanelVectors / 2 : 0)];
-
-    /// Word `index` of the field that lies `offset` bytes into the block.
-    TW_ALWAYS_INLINE U32 word(size_t offset, size_t index, int v) const {
-        return vectors[((offset - words_at()) / kWordBytes + index) * Isa::kPanelVectors + v];
+    /// Element `index` of the rows of vector v.
+    [[nodiscard]] TW_ALWAYS_INLINE const std::byte* elements(size_t index, int v) const {
+        return bytes_ + place(v * Isa::kLanes, index);
     }
 
-    TW_ALWAYS_INLINE typename Isa::F32 half(int v) const {
-        return Isa::widen_halves(Simd<Isa>::half(vectors[kWords * Isa::kPanelVectors + v / 2], v % 2));
+    /// Word `index` of the field that lies `offset` bytes into the block.
+    [[nodiscard]] TW_ALWAYS_INLINE U32 word(size_t offset, size_t index, int v) const {
+        return V::template load<U32>(elements((offset - words_at()) / kWordBytes, v) + place(0, index));
+    }
+
+    [[nodiscard]] TW_ALWAYS_INLINE const std::byte* scales(int v) const {
+        return bytes_ + scale_place(v * Isa::kLanes);
+    }
+
+    [[nodiscard]] TW_ALWAYS_INLINE typename Isa::F32 half(int v) const {
+        return V::load_as_floats(scales(v), TW_TYPE_F16);
     }
 
     /// From one block of each row, `stride` bytes apart.
@@ -69,12 +61,16 @@ struct PanelBlock {
         TW_KEEP_LOOP for (int v = 0; v < Isa::kPanelVectors; ++v) {
             typename Isa::QuadAddresses from;
             TW_UNROLL for (int i = 0; i < Isa::kLanes / 4; ++i) from[i] = rows + (v * Isa::kLanes + 4 * i) * stride;
-            if constexpr (kHasHalf) transpose_half(from, stride, v);
+            TW_UNROLL for (int lane = 0; lane < (kScaleBytes == 0 ? 0 : Isa::kLanes); ++lane) {
+                std::memcpy(bytes_ + scale_place(v * Isa::kLanes) + lane * kScaleBytes,
+                            from[lane / 4] + lane % 4 * stride + scale_at(), kScaleBytes);
+            }
+            std::byte* to = bytes_ + place(v * Isa::kLanes, 0);
             if constexpr (kWords % 4 != 0)
-                transpose_quad(from, words_at() + (kWords - 4) * kWordBytes, stride, kWords - 4, v);
-            TW_KEEP_LOOP for (int quad = 0; quad < kQuads; ++quad) {
+                transpose_quad(from, words_at() + (kWords - 4) * kWordBytes, stride, to + (kWords - 4) * kWordRowBytes);
+            TW_KEEP_LOOP for (int quad = 0; quad < kQuads; ++quad, to += 4 * kWordRowBytes) {
                 TW_UNROLL for (int i = 0; i < kTicksPerQuad; ++i) prefetcher.tick();
-                transpose_quad(from, words_at(), stride, 4 * quad, v);
+                transpose_quad(from, words_at(), stride, to);
                 TW_UNROLL for (const std::byte*& address : from) {
                     address += 4 * kWordBytes;
                     asm("" : "+r"(address));  // Or the compiler gives every row a register, and runs out.
@@ -85,45 +81,44 @@ struct PanelBlock {
 
     /// The reverse, for one row.
     void restore(int64_t row, std::byte* block) const {
-        const int64_t v = row / Isa::kLanes;
-        const int64_t lane = row % Isa::kLanes;
-        for (int index = 0; index < kWords; ++index) {
-            Simd<Isa>::store(block + words_at() + index * kWordBytes, vectors[index * Isa::kPanelVectors + v][lane]);
+        for (size_t index = 0; index < kElements; ++index) {
+            std::memcpy(block + words_at() + index * kElementBytes, bytes_ + place(row, index), kElementBytes);
         }
-        if constexpr (kHasHalf) {
-            const uint32_t both = vectors[kWords * Isa::kPanelVectors + v / 2][lane];
-            Simd<Isa>::store(block + offsetof(Block, d), static_cast<uint16_t>(both >> (v % 2 * 16)));
-        }
+        std::memcpy(block + scale_at(), bytes_ + scale_place(row), kScaleBytes);
     }
 
 private:
-    static constexpr size_t words_at() {
-        if constexpr (kHasHalf) return offsetof(Block, d) == 0 ? sizeof(uint16_t) : 0;
+    static constexpr size_t kElements = kWords * kWordBytes / kElementBytes;
+    static constexpr size_t kWordRowBytes = kPanelRows<Isa> * kWordBytes;  // one word of every row
+
+    static constexpr size_t place(size_t row, size_t index) {
+        return panel_index<size_t>(row % kPanelRows<Isa>, index, kPanelRows<Isa>, kElements) * kElementBytes;
+    }
+
+    static constexpr size_t scale_place(size_t row) { return kWords * kWordRowBytes + row * kScaleBytes; }
+
+    static constexpr size_t scale_at() {
+        if constexpr (kScaleBytes == sizeof(uint16_t)) return offsetof(Block, d);
         return 0;
     }
 
-    static TW_ALWAYS_INLINE void load_square(U32 (&square)[4], const typename Isa::QuadAddresses& from, int64_t offset,
-                                             int64_t stride) {
+    static constexpr size_t words_at() { return scale_at() == 0 ? kScaleBytes : 0; }
+
+    static TW_ALWAYS_INLINE void transpose_quad(const typename Isa::QuadAddresses& from, int64_t offset, int64_t stride,
+                                                std::byte* to) {
+        U32 square[4];
         TW_UNROLL for (int i = 0; i < 4; ++i) square[i] = Isa::load_quads(from, offset + i * stride);
-        Simd<Isa>::transpose_quads(square);
+        V::transpose_quads(square);
+        TW_UNROLL for (int i = 0; i < 4; ++i) {
+            if constexpr (kElementBytes == kWordBytes) {
+                V::store(to + place(0, i), square[i]);
+            } else {
+                V::store_halves_apart(to + place(0, 2 * i), to + place(0, 2 * i + 1), square[i]);
+            }
+        }
     }
 
-    TW_ALWAYS_INLINE void transpose_quad(const typename Isa::QuadAddresses& from, int64_t offset, int64_t stride,
-                                         int first_word, int v) {
-        U32 square[4];
-        load_square(square, from, offset, stride);
-        TW_UNROLL for (int i = 0; i < 4; ++i) vectors[(first_word + i) * Isa::kPanelVectors + v] = square[i];
-    }
-
-    /// Through the 16 bytes at that end of the block, so that nothing outside it is read.
-    TW_ALWAYS_INLINE void transpose_half(const typename Isa::QuadAddresses& from, int64_t stride, int v) {
-        constexpr bool kIsFirst = words_at() != 0;
-        U32 square[4];
-        load_square(square, from, kIsFirst ? 0 : sizeof(Block) - 4 * kWordBytes, stride);
-        const U32 halves = kIsFirst ? square[0] & 0xFFFF : square[3] >> 16;
-        U32& both = vectors[kWords * Isa::kPanelVectors + v / 2];
-        both = v % 2 == 0 ? halves : both | halves << 16;
-    }
+    std::byte bytes_[kPanelRows<Isa> * sizeof(Block)];
 };
 
 /// Gives one panel kBlockDepth at a time, whether or not it was packed.
@@ -136,19 +131,21 @@ public:
     static constexpr int64_t kBytes = kPanelRows<Isa> * kRowBytes;
     static_assert(kStoredBlocks * sizeof(Packed) == kBytes);
 
-    PanelReader(const WeightsView& weights, int64_t panel)
-        : row_bytes_(weights.row_bytes),
+    /// `run_rows` is about how many rows this thread will read in a row, or 0 if memory's speed is of no concern.
+    PanelReader(const WeightsView& weights, int64_t panel, int64_t run_rows)
+        : weights_(weights),
           stride_(panel < weights.panel_count ? weights.row_bytes : weights.plain_stride),
           rows_(lesser<int64_t>(kPanelRows<Isa>, weights.n - panel * kPanelRows<Isa>)),
           is_packed_(panel < weights.panel_count),
-          distance_(is_packed_ ? kPackedDistance : ((panel + 1) * kPanelRows<Isa> < weights.n ? panel_bytes() : 0)),
+          is_last_((panel + 1) * kPanelRows<Isa> >= weights.n),
+          in_stretches_(Isa::kReadStreams > 1 && run_rows * stride_ >= kLeastStretches * kStretch),
           start_(is_packed_ ? weights.panels + panel * panel_bytes()
                             : weights.plain_rows + (panel - weights.panel_count) * panel_bytes()) {}
 
     /// kStoredBlocks of them, or fewer at the end of a row. Valid until the next call.
     TW_ALWAYS_INLINE const Packed* block(int64_t index, Prefetcher<Isa>& prefetcher) {
         if (is_packed_) return reinterpret_cast<const Packed*>(start_) + index * kStoredBlocks;
-        const int64_t bytes = lesser(kRowBytes, row_bytes_ - index * kRowBytes);
+        const int64_t bytes = lesser(kRowBytes, weights_.row_bytes - index * kRowBytes);
         transpose(start_ + index * kRowBytes, bytes, stride_, rows_, transposed_, prefetcher);
         return transposed_;
     }
@@ -156,14 +153,26 @@ public:
     /// How often block() ticks its prefetcher.
     [[nodiscard]] int ticks() const { return is_packed_ ? 0 : kStoredBlocks * Packed::kTicks; }
 
-    /// Where to prefetch kBytes from during block `index`. Plain rows are read as many short streams, which no
-    /// hardware prefetcher follows, so for them this walks the whole of the next panel, if any, in the order of memory.
-    [[nodiscard]] uintptr_t ahead_of(int64_t index) const {
-        return reinterpret_cast<uintptr_t>(start_) + index * kBytes + distance_;
+    /// Requests kBytes during block `index`, `step` at a time.
+    [[nodiscard]] TW_ALWAYS_INLINE Prefetcher<Isa> ahead_of(int64_t index, uintptr_t step) const {
+        const auto start = reinterpret_cast<uintptr_t>(start_);
+        const uintptr_t done = index * kBytes;
+        // Plain rows are read as many short streams, which no hardware prefetcher follows, so this walks the next
+        // panel.
+        if (!is_packed_)
+            return Prefetcher<Isa>::in_parts(start + (is_last_ ? 0 : panel_bytes()), panel_bytes(), done, step);
+        if (in_stretches_) {
+            const uintptr_t at = start_ - weights_.panels + done;
+            const uintptr_t within = at % kStretch;
+            if (at - within + kStretch < static_cast<uintptr_t>(weights_.panel_count * panel_bytes()))
+                return Prefetcher<Isa>::in_parts(start + done - within + kStretch, kStretch, within, step);
+        }
+        return Prefetcher<Isa>::in_order(start + done + kPackedDistance, step);
     }
 
     static void pack(const std::byte* rows, int64_t count, int64_t row_bytes, int64_t stride, std::byte* panel) {
-        Prefetcher<Isa> next_panel{reinterpret_cast<uintptr_t>(rows) + kPanelRows<Isa> * stride, kCacheLine};
+        auto next_panel =
+            Prefetcher<Isa>::in_order(reinterpret_cast<uintptr_t>(rows) + kPanelRows<Isa> * stride, kCacheLine);
         transpose(rows, row_bytes, stride, count, reinterpret_cast<Packed*>(panel), next_panel);
     }
 
@@ -175,6 +184,12 @@ public:
 private:
     /// The block that is being read, and beyond it what a core has in flight at full bandwidth.
     static constexpr int64_t kPackedDistance = lesser<int64_t>(kBytes, 8192) + 4608;
+
+    /// On a core that needs several streams, the matrix is taken in stretches that fit the L2 cache with room to
+    /// spare: while one is multiplied, all parts of the next are requested. A thread ends up requesting one that it
+    /// never reads, so it must have several.
+    static constexpr int64_t kStretch = round_up<int64_t>(Isa::kReadStreams << 15, kBytes);
+    static constexpr int64_t kLeastStretches = 8;
 
     [[nodiscard]] int64_t panel_bytes() const { return kPanelRows<Isa> * stride_; }
 
@@ -198,13 +213,14 @@ private:
         prefetcher = ahead;
     }
 
-    int64_t row_bytes_;
+    const WeightsView& weights_;
     int64_t stride_;
     int64_t rows_;
     bool is_packed_;
-    int64_t distance_;
+    bool is_last_;
+    bool in_stretches_;
     const std::byte* start_;
-    Packed transposed_[kStoredBlocks];
+    alignas(kCacheLine) Packed transposed_[kStoredBlocks];
 };
 
 }  // namespace tw::cpu

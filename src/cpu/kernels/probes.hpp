@@ -9,12 +9,16 @@ template <class Isa>
 class Probes {
 public:
     static void read(std::span<const std::byte> bytes, int64_t prefetch) {
-        Prefetcher<Isa> prefetcher{reinterpret_cast<uintptr_t>(bytes.data()) + prefetch, kCacheLine};
+        const size_t part = bytes.size() / Isa::kReadStreams;
+        auto prefetcher =
+            Prefetcher<Isa>::in_parts(reinterpret_cast<uintptr_t>(bytes.data()), bytes.size(), prefetch, kCacheLine);
         U32 sum{};
-        for (size_t line = 0; line + kCacheLine <= bytes.size(); line += kCacheLine) {
-            if (prefetch != 0) prefetcher.tick();
-            TW_UNROLL for (size_t at = 0; at < kCacheLine; at += sizeof sum) sum +=
-                V::template load<U32>(&bytes[line + at]);
+        for (size_t line = 0; line + kCacheLine <= part; line += kCacheLine) {
+            TW_UNROLL for (int stream = 0; stream < Isa::kReadStreams; ++stream) {
+                if (prefetch != 0) prefetcher.tick();
+                TW_UNROLL for (size_t at = 0; at < kCacheLine; at += sizeof sum) sum +=
+                    V::template load<U32>(&bytes[stream * part + line + at]);
+            }
         }
         consume(sum);
     }

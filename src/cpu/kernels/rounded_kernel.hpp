@@ -22,7 +22,7 @@ public:
     static constexpr int kTokens = Isa::kRoundedTokens;
 
     template <class>
-    static constexpr int ticks(int micro_tiles) {
+    static constexpr int ticks(int /*tokens*/, int micro_tiles) {
         return kSubBlocks * (kFirstTicks + (micro_tiles - 1) * kLaterTicks);
     }
 

@@ -12,7 +12,7 @@ namespace tw::cpu {
 
 /// The largest that keeps the sum of a block of Q4_K in an int32: 256 * 15 * 127 * 63 * 63 < 2^31.
 inline constexpr int kMaxStep = 63;
-/// For the other formats. Sixteen times this fits an int16, and 32 * 128 * 127 times it an int32.
+/// For the other formats: fine enough to be as good as a float, and 32 * 128 * 127 times it fits an int32.
 inline constexpr int kMaxGroupStep = 2047;
 inline constexpr int kMaxQuant = 127;
 
@@ -26,6 +26,8 @@ using SubBlockInts = Vectors<kSubBlocks>::I32;
 using SubBlockFloats = Vectors<kSubBlocks>::F32;
 using PairWords = Vectors<kPairs>::U32;
 using RoundedQuants = uint32_t[kSubBlocks][kSubBlockWords];
+/// In 16 bits: of each four values, the first and third, and then the second and fourth.
+using FineQuants = uint32_t[kSubBlocks][kSubBlockWords][2];
 
 /// The low 16 bits of each sub-block's value, in the order of low_sub_block().
 template <class Isa>
@@ -60,7 +62,7 @@ struct GroupFacts {
     }
 };
 
-/// Both functions round 256 floats and return their unit, which is NaN if they hold a NaN or an infinity.
+/// Each function rounds 256 floats and returns their unit, which is NaN if they hold a NaN or an infinity.
 template <class Isa>
 class Rounder {
 public:
@@ -89,6 +91,21 @@ public:
             facts.steps = rounder.least_steps_ > kSmallestStep ? rounder.least_steps_ : kSmallestStep;
         }
         rounder.round(facts.steps, quants, facts.split_sums);
+        return rounder.unit_;
+    }
+
+    /// x = unit * q.
+    [[gnu::noinline]] static float round_finely(const std::byte* floats, FineQuants& quants) {
+        Rounder rounder;
+        if (!rounder.load(floats, INT16_MAX / kMaxQuant)) return rounder.clear(quants);
+        const F32 reciprocal = V::repeat(1.0F / rounder.boosted_unit_);
+        TW_UNROLL for (int i = 0; i < kVectors; i += 2) {
+            const I32 first = V::round_product(rounder.values_[i], reciprocal);
+            const I32 second = V::round_product(rounder.values_[i + 1], reciprocal);
+            V::store(reinterpret_cast<std::byte*>(quants) + i / 2 * sizeof(I32),
+                     (V::template shuffle<pair_of_quad<0>>(first, second) & 0xFFFF) |
+                         V::template shuffle<pair_of_quad<1>>(first, second) << 16);
+        }
         return rounder.unit_;
     }
 
@@ -166,12 +183,16 @@ private:
         V::template fold_each<Fold::kSum>(lanes, sums);
     }
 
+    template <int Which>
+    static constexpr int pair_of_quad(int lane) {
+        return lane / 2 * 4 + Which * 2 + lane % 2;
+    }
+
     static constexpr int low_or_high_pair(int lane) { return lane % 4 < 2 ? lane : Isa::kLanes + lane; }
 
-    template <class Facts>
-    float clear(RoundedQuants& quants, Facts& facts) const {
-        std::memset(quants, 0, sizeof quants);
-        facts = Facts{};
+    template <class... Results>
+    float clear(Results&... results) const {
+        (std::memset(&results, 0, sizeof results), ...);
         return unit_;
     }
 

@@ -34,7 +34,7 @@ void prepare_activations(InputRows x, Interval tokens, int64_t k, ActivationsVie
 ///   Activations, kTokens          one token's prepared block, and the most tokens that it holds in registers
 ///   load<Format>(blocks, ...)     gets ready for one block of depth of a panel
 ///   add<Tokens>(x, sums, ...)     adds that block's share for some tokens
-///   ticks<Format>(micro_tiles)    how often load() and that many add() tick the prefetcher
+///   ticks<Format>(tokens, tiles)  how often load() and that many add() tick the prefetcher
 template <class Isa, class Format, class Micro>
 class TileLoops {
 public:
@@ -51,6 +51,7 @@ private:
     using Reader = PanelReader<Isa, typename Format::Block>;
     using Sums = typename Isa::F32[Isa::kPanelVectors];
     static constexpr int kRows = kPanelRows<Isa>;
+    static constexpr int kTilesBoundByMemory = 2;
 
     static TW_ALWAYS_INLINE void multiply_panel(const WeightsView& weights, ActivationsView x, const TileTask& task,
                                                 int64_t panel, Interval tokens) {
@@ -62,12 +63,12 @@ private:
 
         Sums sums[kMaxCpuTileTokens];
         std::memset(sums, 0, count * sizeof(Sums));
-        Reader reader(weights, panel);
+        Reader reader(weights, panel, micro_tiles <= kTilesBoundByMemory ? task.run_rows : 0);
         Micro micro;
         const auto prefetch_step =
-            ceil_div<uintptr_t>(Reader::kBytes, reader.ticks() + Micro::template ticks<Format>(micro_tiles));
+            ceil_div<uintptr_t>(Reader::kBytes, reader.ticks() + Micro::template ticks<Format>(count, micro_tiles));
         for (int64_t b = task.blocks.first; b < task.blocks.end; ++b) {
-            Prefetcher<Isa> prefetcher{reader.ahead_of(b), prefetch_step};
+            Prefetcher<Isa> prefetcher = reader.ahead_of(b, prefetch_step);
             const auto depth = static_cast<int>(lesser<int64_t>(kBlockDepth, weights.k - b * kBlockDepth));
             micro.template load<Format>(reader.block(b, prefetcher), ceil_div(depth, kSubBlockDepth), micro_tiles,
                                         prefetcher);

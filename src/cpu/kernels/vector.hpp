@@ -9,6 +9,8 @@
 //   add_lane_dot(sum, weights, x, i) add_dot() with lane i of x for every row; optional
 //   look_up(table, indices)          each byte picks one of the 16 bytes that every 128 bits of the table hold
 //   widen_halves, narrow_to_halves   IEEE halves in the low 16 bits of each lane, to and from floats
+//   load_halves(from)                consecutive IEEE halves as floats; optional
+//   load_bytes(from)                 consecutive bytes, one to a lane; optional
 //   store_bytes(to, vectors)         narrows four vectors to signed bytes
 //   load_quads(from, offset)         fills each group i of four lanes from from[i] + offset
 #pragma once
@@ -23,12 +25,14 @@ template <int Lanes>
 struct Vectors {
     static constexpr int kLanes = Lanes;
     static constexpr bool kDotIsSigned = false;  ///< Whether add_dot() reads the weights as signed bytes.
+    static constexpr int kReadStreams = 1;  ///< How many places in memory a core must read at once for its full speed.
     using QuadAddresses = const std::byte * [Lanes / 4];
     // A typedef, because GCC drops a dependent vector_size from an alias declaration.
     typedef float F32 __attribute__((vector_size(4 * Lanes)));
     typedef int32_t I32 __attribute__((vector_size(4 * Lanes)));
     typedef uint32_t U32 __attribute__((vector_size(4 * Lanes)));
     typedef uint64_t U64 __attribute__((vector_size(4 * Lanes)));
+    typedef int16_t I16 __attribute__((vector_size(4 * Lanes)));
     typedef uint16_t U16 __attribute__((vector_size(4 * Lanes)));
     typedef uint16_t NarrowU16 __attribute__((vector_size(2 * Lanes)));
 };
@@ -118,9 +122,30 @@ struct Simd {
         std::memcpy(&out, v, sizeof out);
     }
 
+    /// Writes the low halves of the lanes to one place, and the high ones to another.
+    static TW_ALWAYS_INLINE void store_halves_apart(std::byte* low, std::byte* high, U32 pairs) {
+        const U16 sorted = shuffle<low_halves_first>((U16)pairs, (U16)pairs);
+        std::memcpy(low, &sorted, sizeof sorted / 2);
+        std::memcpy(high, reinterpret_cast<const std::byte*>(&sorted) + sizeof sorted / 2, sizeof sorted / 2);
+    }
+
+    /// Consecutive bytes, one to a lane.
+    static TW_ALWAYS_INLINE U32 load_bytes(const std::byte* from) {
+        if constexpr (requires { Isa::load_bytes(from); }) {
+            return Isa::load_bytes(from);
+        } else {
+            U32 lanes{};
+            TW_UNROLL for (int i = 0; i < kLanes; ++i) lanes[i] = static_cast<uint32_t>(from[i]);
+            return lanes;
+        }
+    }
+
     /// One vector of elements of `type`, as floats.
     static TW_ALWAYS_INLINE F32 load_as_floats(const std::byte* from, tw_type type) {
         if (type == TW_TYPE_F32) return load<F32>(from);
+        if constexpr (requires { Isa::load_halves(from); }) {
+            if (type == TW_TYPE_F16) return Isa::load_halves(from);
+        }
         const U32 bits = __builtin_convertvector(load<typename Isa::NarrowU16>(from), U32);
         return type == TW_TYPE_F16 ? Isa::widen_halves(bits) : (F32)(bits << 16);
     }
@@ -153,6 +178,8 @@ private:
     static constexpr int half_of_lane(int lane) {
         return lane / 2 * 2 + Which;
     }
+
+    static constexpr int low_halves_first(int lane) { return lane % kLanes * 2 + lane / kLanes; }
 
     template <int First>
     static constexpr int every_other(int lane) {

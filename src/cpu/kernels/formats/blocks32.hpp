@@ -12,9 +12,6 @@ TW_ALWAYS_INLINE auto split_nibbles(const Packed& block, size_t offset, size_t s
     return byte_field<4>(block.word(offset, sub_block * kWords + word % kWords, v), word / kWords);
 }
 
-/// Signed bytes are stored plus this, which makes them unsigned.
-inline constexpr int kByteCentre = 128;
-
 template <class Isa, class Stored, int32_t Id, Grouping Groups>
 struct SmallBlocks {
     using Block = Stored;
