@@ -3,7 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
+#include <string_view>
 #include <utility>
 
 #include "base/error.hpp"
@@ -30,6 +32,14 @@ template <class T>
 T& deref(T* pointer, const char* name) {
     if (pointer == nullptr) fail(TW_ERR_INVALID_ARGUMENT, name, " is NULL");
     return *pointer;
+}
+
+/// A caller's name, path or other short string. No more of a long one is read than it takes to refuse it.
+inline std::string_view short_text(const char* text, const char* name) {
+    constexpr size_t kMostBytes = 4096;
+    const size_t bytes = strnlen(&deref(text, name), kMostBytes + 1);
+    if (bytes > kMostBytes) fail(TW_ERR_OVERFLOW, name, " is longer than the limit of ", kMostBytes, " bytes");
+    return {text, bytes};
 }
 
 /// The first `needed` elements of a caller's buffer of `length`. It may be NULL if none are needed.

@@ -1,11 +1,11 @@
 #include "tilewright/base.h"
 
 #include <array>
-#include <cstdio>
 #include <exception>
 #include <new>
 
 #include "api/barrier.hpp"
+#include "api/message.hpp"
 
 namespace tw::api {
 namespace {
@@ -15,7 +15,7 @@ constexpr size_t kMessageBytes = 1024;
 thread_local std::array<char, kMessageBytes> last_error{};
 
 tw_status record(tw_status status, const char* message) noexcept {
-    std::snprintf(last_error.data(), last_error.size(), "%s", message);
+    write_message(message, last_error);
     return status;
 }
 

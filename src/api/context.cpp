@@ -58,7 +58,7 @@ tw_status tw_context_create(const char* device, int32_t threads, tw_context** ou
         tw_context*& result = deref(out, "out");
         require(threads >= 0 && threads <= kMostThreads, "threads is ", threads, " but must be from 0 to ",
                 kMostThreads);
-        result = new tw_context{open_device(&deref(device, "device"), threads)};
+        result = new tw_context{open_device(short_text(device, "device"), threads)};
     });
 }
 

@@ -57,7 +57,7 @@ tw_status tw_format_name(int32_t format, const char** out) {
 }
 
 tw_status tw_format_find(const char* name, int32_t* out) {
-    return guarded([&] { deref(out, "out") = format_named(&deref(name, "name")).id; });
+    return guarded([&] { deref(out, "out") = format_named(short_text(name, "name")).id; });
 }
 
 tw_status tw_format_get(int32_t format, int32_t key, int64_t* out) {

@@ -99,7 +99,7 @@ void create_from_tensor(const tw_gguf* gguf, int64_t tensor, std::optional<int64
 tw_status tw_gguf_open(const char* path, tw_gguf** out) {
     return guarded([&] {
         tw_gguf*& handle = deref(out, "out");
-        require(deref(path, "path") != '\0', "path is empty");
+        require(!short_text(path, "path").empty(), "path is empty");
         handle = new tw_gguf{std::make_shared<const Model>(path)};
     });
 }
@@ -113,7 +113,7 @@ tw_status tw_gguf_get(const tw_gguf* gguf, int32_t key, int64_t* out) {
 }
 
 tw_status tw_gguf_tensor_find(const tw_gguf* gguf, const char* name, int64_t* out) {
-    return guarded([&] { deref(out, "out") = model_of(gguf).tensors().index_of(&deref(name, "name")); });
+    return guarded([&] { deref(out, "out") = model_of(gguf).tensors().index_of(short_text(name, "name")); });
 }
 
 tw_status tw_gguf_tensor_name(const tw_gguf* gguf, int64_t tensor, const char** out) {
@@ -157,7 +157,7 @@ tw_status tw_gguf_create_shard(const tw_gguf* gguf, int64_t tensor, int64_t matr
 }
 
 tw_status tw_gguf_entry_find(const tw_gguf* gguf, const char* name, int64_t* out) {
-    return guarded([&] { deref(out, "out") = model_of(gguf).entries().index_of(&deref(name, "name")); });
+    return guarded([&] { deref(out, "out") = model_of(gguf).entries().index_of(short_text(name, "name")); });
 }
 
 tw_status tw_gguf_entry_name(const tw_gguf* gguf, int64_t entry, const char** out) {

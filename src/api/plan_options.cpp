@@ -63,7 +63,7 @@ tw_status tw_plan_options_set(tw_plan_options* options, int32_t key, int64_t val
 }
 
 tw_status tw_plan_options_set_kernel(tw_plan_options* options, const char* name) {
-    return guarded([&] { deref(options, "options").choices.kernel = &deref(name, "name"); });
+    return guarded([&] { deref(options, "options").choices.kernel = short_text(name, "name"); });
 }
 
 tw_status tw_plan_options_set_tiling(tw_plan_options* options, const tw_tiling* tiling) {

@@ -103,12 +103,13 @@ tw_status tw_tensor_core_create(const char* name, int64_t m, int64_t n, int64_t 
                                     positive_int(a_elements, "a_elements", kMaxElements),
                                     b_elements == 0 ? 0 : positive_int(b_elements, "b_elements", kMaxElements),
                                     positive_int(c_elements, "c_elements", kMaxElements),
-                                    parse_axes(&deref(opts, "opts"), "opts"),
-                                    parse_swizzle(&deref(swizzle_a, "swizzle_a"), "swizzle_a"),
-                                    parse_swizzle(&deref(swizzle_b, "swizzle_b"), "swizzle_b")};
+                                    parse_axes(short_text(opts, "opts"), "opts"),
+                                    parse_swizzle(short_text(swizzle_a, "swizzle_a"), "swizzle_a"),
+                                    parse_swizzle(short_text(swizzle_b, "swizzle_b"), "swizzle_b")};
         validate(shape);
         require_range(pack_a, 0, 1, "pack_a");
-        tw_tensor_core core(&deref(name, "name"), shape, checked_element(input_type), checked_element(output_type));
+        tw_tensor_core core(std::string(short_text(name, "name")), shape, checked_element(input_type),
+                            checked_element(output_type));
         core.pack_a = pack_a == 1;
         core.grid_rows = positive_int(grid_rows, "grid_rows");
         core.grid_columns = positive_int(grid_columns, "grid_columns");

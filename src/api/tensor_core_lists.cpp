@@ -141,7 +141,7 @@ constexpr Unit kWgmmaUnits[] = {
 };
 
 uint32_t architecture_bit(const char* architecture) {
-    const std::string_view name = &deref(architecture, "architecture");
+    const std::string_view name = short_text(architecture, "architecture");
     for (size_t i = 0; i < kArchitectures.size(); ++i) {
         if (!name.empty() && std::ranges::count(kArchitectures[i].targets, name) > 0) return 1U << i;
     }
@@ -211,7 +211,7 @@ tw_status tw_element_name(int32_t element, const char** out) {
 
 tw_status tw_element_find(const char* name, int32_t* out) {
     return guarded([&] {
-        const std::string_view wanted = &deref(name, "name");
+        const std::string_view wanted = short_text(name, "name");
         deref(out, "out") = static_cast<int32_t>(index_of_name(kElementNames, wanted, "element type"));
     });
 }

@@ -101,7 +101,7 @@ tw_status tw_tiling_create_preset(const char* preset, tw_tiling** out) {
     return guarded([&] {
         tw_tiling*& result = deref(out, "out");
         const Preset& found =
-            kPresets[index_of_name(kPresets, &deref(preset, "preset"), "tiling preset", &Preset::key)];
+            kPresets[index_of_name(kPresets, short_text(preset, "preset"), "tiling preset", &Preset::key)];
         result =
             new tw_tiling(found.name, found.backend, found.tiles, found.format, found.orientation, found.alignment);
     });
@@ -117,8 +117,9 @@ tw_status tw_tiling_create(const char* name, int32_t backend, int32_t orientatio
             unknown_key(orientation, "tw_orientation");
         }
         const TileHierarchy tiles{deref(macro, "macro").tile, deref(midi, "midi").tile, deref(micro, "micro").tile};
-        auto tiling = std::make_unique<tw_tiling>(&deref(name, "name"), static_cast<tw_tiling_backend>(backend), tiles,
-                                                  format, static_cast<tw_orientation>(orientation));
+        auto tiling =
+            std::make_unique<tw_tiling>(std::string(short_text(name, "name")), static_cast<tw_tiling_backend>(backend),
+                                        tiles, format, static_cast<tw_orientation>(orientation));
         // Unlike a preset's, these may each have an alignment of their own.
         tiling->levels = {*macro, *midi, *micro};
         result = tiling.release();

@@ -1,14 +1,29 @@
 // libFuzzer's entry points.
 #include "fuzz/target.hpp"
 
+#include <clocale>
 #include <cstdlib>
+#include <cuchar>
 #include <fstream>
 
 namespace tw::fuzz {
 
+void check_printable(std::string_view text) {
+    static const char* const locale = std::setlocale(LC_CTYPE, "C.UTF-8");
+    assert_non_null(locale);
+    std::mbstate_t state{};
+    for (char32_t code = 0; !text.empty();) {
+        const size_t length = std::mbrtoc32(&code, text.data(), text.size(), &state);
+        assert_in_range(length, 1, 4);
+        assert_true(code >= ' ' && (code < 0x7F || code > 0x9F) && code <= 0x10FFFF);
+        text.remove_prefix(length);
+    }
+}
+
 bool succeeded(tw_status status) {
     if (status < TW_OK || status >= TW_ERR_INTERNAL) fail_with("%s: %s", tw_status_name(status), tw_last_error());
     assert_true(status == TW_OK || *tw_last_error() != '\0');
+    if (status != TW_OK) check_printable(tw_last_error());
     return status == TW_OK;
 }
 

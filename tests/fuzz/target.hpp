@@ -15,7 +15,10 @@ std::vector<std::string> seeds();
 
 void try_input(std::string_view input);
 
-/// Whether a call worked. A refusal must have a message, and must not be the library's own fault.
+/// The C library's decoder must read it as UTF-8, and find no control character.
+void check_printable(std::string_view text);
+
+/// Whether a call worked. A refusal must have a printable message, and must not be the library's own fault.
 bool succeeded(tw_status status);
 
 /// The pieces between separators. There is always one.

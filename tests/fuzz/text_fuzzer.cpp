@@ -3,9 +3,7 @@
 #include <strings.h>
 
 #include <algorithm>
-#include <clocale>
 #include <cstdlib>
-#include <cuchar>
 #include <numeric>
 
 #include "cli/support/error.hpp"
@@ -29,7 +27,7 @@ void try_device(const std::string& text) {
     if (succeeded(status)) {
         assert_true(kind == "cpu" && query(tw_context_get, context, TW_CONTEXT_IS_GPU) == 0);
     } else {
-        assert_true(status == TW_ERR_INVALID_ARGUMENT ||
+        assert_true(status == TW_ERR_INVALID_ARGUMENT || status == TW_ERR_OVERFLOW ||
                     (status == TW_ERR_DEVICE && (kind == "cuda" || kind == "hip")));
     }
 }
@@ -107,24 +105,11 @@ std::string descriptor_text(const TensorCore& core) {
     return text;
 }
 
-/// The C library's decoder must read it as UTF-8, and find no control character.
-void check_printable(std::string_view text) {
-    static const char* const locale = std::setlocale(LC_CTYPE, "C.UTF-8");
-    assert_non_null(locale);
-    std::mbstate_t state{};
-    for (char32_t code = 0; !text.empty();) {
-        const size_t length = std::mbrtoc32(&code, text.data(), text.size(), &state);
-        assert_in_range(length, 1, 4);
-        assert_true(code >= ' ' && (code < 0x7F || code > 0x9F) && code != 0x202E && code <= 0x10FFFF);
-        text.remove_prefix(length);
-    }
-}
-
 void try_shown_text(const std::string& text) {
     const std::string shown = cli::printable(text);
     check_printable(shown);
     check_printable(cli::shortened(shown, text.size() / 2));
-    assert_true(cli::printable(shown) == shown);
+    assert_true(cli::printable(shown) == shown && shown.find("\xE2\x80\xAE") == shown.npos);
     const auto markup = [](const std::string& title) {
         std::string document = cli::Svg(1, 1, title).document();
         std::erase_if(document, [](char c) { return c != '<' && c != '>' && c != '"' && c != '\n'; });
