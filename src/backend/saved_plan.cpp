@@ -15,6 +15,8 @@ constexpr std::string_view kMagic = "tilewright-plan";
 constexpr int kVersion = 1;
 constexpr size_t kMostBytes = 4096;
 
+using Words = std::istream_iterator<std::string>;
+
 /// Words, whatever lies between them, so that an editor's line endings and byte-order mark change nothing.
 std::istringstream words_of(std::string_view text) {
     constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
@@ -25,7 +27,6 @@ std::istringstream words_of(std::string_view text) {
 }
 
 bool same_words(std::string_view a, std::string_view b) {
-    using Words = std::istream_iterator<std::string>;
     std::istringstream first = words_of(a);
     std::istringstream second = words_of(b);
     return std::equal(Words(first), Words(), Words(second), Words());
@@ -41,11 +42,19 @@ public:
         T value{};
         words_ >> word;
         read(value);
-        if (!words_ || word != name) fail(TW_ERR_BAD_FILE, "the saved plan is damaged or cut short at \"", name, "\"");
+        if (!words_ || word != name) damaged(name);
         return value;
     }
 
+    void require_word(std::string_view name) {
+        if (std::find(Words(words_), Words(), name) == Words()) damaged(name);
+    }
+
 private:
+    [[noreturn]] static void damaged(std::string_view name) {
+        fail(TW_ERR_BAD_FILE, "the saved plan is damaged or cut short at \"", name, "\"");
+    }
+
     void read(auto& value) { words_ >> value; }
 
     void read(Tile& tile) {
@@ -109,6 +118,7 @@ std::optional<Plan> restore_plan(std::string_view text, const Problem& problem, 
         .swizzle = reader.field<int32_t>("swizzle"),
         .sharing = Sharing{reader.field<int32_t>("shared-tiles"), reader.field<int32_t>("sharing-workers"),
                            reader.field<int32_t>("groups")}};
+    reader.require_word("machine");
     saved.tiles = tiles;
     saved.policy = request.policy;
     saved.reduction = request.reduction;

@@ -1,5 +1,4 @@
 // tilewright plan: how a product would be tiled and shared, and why.
-#include <fstream>
 #include <iostream>
 #include <optional>
 #include <sstream>
@@ -73,15 +72,6 @@ Options plan_options(const PlanArguments& arguments, int32_t format) {
     return options;
 }
 
-/// Only the start of it: the library refuses a text that is longer than any plan.
-std::string read_saved(const std::string& path) {
-    std::ifstream file(path, std::ios::binary);
-    if (!file) throw Failure(path + ": " + std::generic_category().message(errno));
-    std::string text(size_t{1} << 16, '\0');
-    file.read(text.data(), std::ssize(text));
-    return text.substr(0, file.gcount());
-}
-
 Plan make_plan(const PlanArguments& arguments, const Context& context) {
     const auto [m, n, k] = arguments.problem;
     const int32_t format = call(tw_format_find, arguments.format.c_str());
@@ -92,8 +82,10 @@ Plan make_plan(const PlanArguments& arguments, const Context& context) {
 
     const std::vector<uint8_t> blocks = random_blocks(format, n, k);
     const Executor executor = make_executor(context, {format, n, k, blocks}, flags);
-    if (arguments.load) return Plan(call(tw_plan_load, executor, m, options, read_saved(*arguments.load).c_str()));
-    return Plan(call(tw_plan_tune, executor, m, options));
+    if (!arguments.load) return Plan(call(tw_plan_tune, executor, m, options));
+    return about_file(*arguments.load, [&] {
+        return Plan(call(tw_plan_load, executor, arguments.problem.m, options, read_text(*arguments.load).c_str()));
+    });
 }
 
 Json describe(const Plan& plan, const Context& context, const Tiling& tiling, const ScheduleView& schedule) {
@@ -150,9 +142,11 @@ void run_plan(const PlanArguments& arguments) {
     const Json report = describe(plan, context, tiling, schedule);
 
     const auto [m, n, k] = arguments.problem;
-    if (arguments.svg) write_file(*arguments.svg, {draw_tiling(tiling, m, n, k)});
-    if (arguments.timeline) write_file(*arguments.timeline, {draw_timeline(schedule)});
-    if (arguments.save) write_file(*arguments.save, {call(tw_plan_text, plan, TW_PLAN_SAVED)});
+    OutputFiles files;
+    if (arguments.svg) files.add(*arguments.svg, {draw_tiling(tiling, m, n, k)});
+    if (arguments.timeline) files.add(*arguments.timeline, {draw_timeline(schedule)});
+    if (arguments.save) files.add(*arguments.save, {call(tw_plan_text, plan, TW_PLAN_SAVED)});
+    files.commit();
     if (arguments.load && report["origin"] != "loaded") {
         std::cerr << printable(*arguments.load) << " does not fit this machine and product, so this plan is new\n";
     }

@@ -92,6 +92,7 @@ private:
 
 const char* describe_kind(char kind) {
     switch (kind) {
+        case 'f': return "floats";
         case 'i':
         case 'u': return "integers";
         case 'b': return "booleans";
@@ -103,22 +104,25 @@ const char* describe_kind(char kind) {
     }
 }
 
-[[noreturn]] void wrong_type(const std::string& holds) {
-    throw Failure("the array holds " + holds + "; save it as float32, float16 or float64");
+[[noreturn]] void wrong_type(const std::string& holds, NpyElements wanted) {
+    throw Failure("the array holds " + holds + "; save it as " +
+                  (wanted == NpyElements::kFloats ? "float32, float16 or float64" : "int32 or another integer type"));
 }
 
-void read_type(Scanner& scanner, NpyHeader& header) {
-    if (scanner.accept("[")) wrong_type("records");
+void read_type(Scanner& scanner, NpyElements wanted, NpyHeader& header) {
+    if (scanner.accept("[")) wrong_type("records", wanted);
     const std::string type = scanner.string();
     const std::string code = type.substr(type.find_first_of("<>|=") == 0 ? 1 : 0);
-    if (code != "f2" && code != "f4" && code != "f8") {
-        wrong_type(std::string(describe_kind(code[0])) + " of type " + printable(type));
-    }
+    using Codes = std::set<std::string_view>;
+    const Codes codes = wanted == NpyElements::kFloats ? Codes{"f2", "f4", "f8"}
+                                                       : Codes{"i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8"};
+    if (!codes.contains(code)) wrong_type(std::string(describe_kind(code[0])) + " of type " + printable(type), wanted);
     header.element_bytes = code[1] - '0';
+    header.is_unsigned = code[0] == 'u';
     header.big_endian = type.starts_with('>');
 }
 
-NpyHeader parse_dictionary(std::string_view text) {
+NpyHeader parse_dictionary(std::string_view text, NpyElements wanted) {
     NpyHeader header;
     Scanner scanner(text);
     std::set<std::string> missing{"descr", "fortran_order", "shape"};
@@ -126,7 +130,7 @@ NpyHeader parse_dictionary(std::string_view text) {
         const std::string key = scanner.string();
         if (missing.erase(key) == 0) throw Failure("the .npy header has an unknown or repeated key: " + printable(key));
         scanner.expect(":");
-        if (key == "descr") read_type(scanner, header);
+        if (key == "descr") read_type(scanner, wanted, header);
         if (key == "fortran_order") header.fortran_order = scanner.boolean();
         if (key == "shape") scanner.list("(", ")", [&] { header.shape.push_back(scanner.size()); });
     });
@@ -153,7 +157,7 @@ std::string read_exactly(std::istream& stream, size_t count) {
 
 }  // namespace
 
-NpyHeader read_npy_header(std::istream& stream) {
+NpyHeader read_npy_header(std::istream& stream, NpyElements wanted) {
     const std::string magic = read_up_to(stream, kMagic.size());
     if (magic.empty()) throw Failure("the file is empty");
     if (magic.starts_with("PK")) throw Failure("this is a zip archive, such as .npz; save one array with numpy.save");
@@ -167,14 +171,15 @@ NpyHeader read_npy_header(std::istream& stream) {
         throw Failure("the .npy header has " + std::to_string(length) + " bytes; the limit is " +
                       std::to_string(kMaxDictionaryBytes));
     }
-    return parse_dictionary(read_exactly(stream, length));
+    return parse_dictionary(read_exactly(stream, length), wanted);
 }
 
 std::string make_npy_header(std::span<const int64_t> shape) {
     // NumPy pads the header with spaces and a newline, so that the elements start at a multiple of this.
     constexpr size_t kAlignment = 64;
     constexpr size_t kPrefixBytes = kMagic.size() + 4;
-    std::string dictionary = "{'descr': '<f4', 'fortran_order': False, 'shape': (" + join(shape, ", ") + ",), }";
+    std::string dictionary = "{'descr': '<f4', 'fortran_order': False, 'shape': (" + join(shape, ", ") +
+                             (shape.size() == 1 ? ",), }" : "), }");
     dictionary.append(kAlignment - 1 - (kPrefixBytes + dictionary.size()) % kAlignment, ' ').push_back('\n');
     const std::string version_and_length{1, 0, static_cast<char>(dictionary.size()),
                                          static_cast<char>(dictionary.size() >> 8)};

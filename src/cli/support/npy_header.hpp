@@ -9,15 +9,18 @@
 
 namespace tw::cli {
 
+enum class NpyElements { kFloats, kIntegers };
+
 struct NpyHeader {
     std::vector<int64_t> shape;
-    size_t element_bytes = 0;  ///< 2, 4 or 8: the elements are floats.
+    size_t element_bytes = 0;
+    bool is_unsigned = false;
     bool big_endian = false;
     bool fortran_order = false;
 };
 
-/// Leaves the stream at the first element.
-NpyHeader read_npy_header(std::istream& stream);
+/// Refuses elements of another kind. Leaves the stream at the first element.
+NpyHeader read_npy_header(std::istream& stream, NpyElements wanted);
 
 /// For little-endian float32 in C order.
 std::string make_npy_header(std::span<const int64_t> shape);
