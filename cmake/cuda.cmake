@@ -42,7 +42,8 @@ target_link_options(tilewright-cuda PRIVATE LINKER:--version-script=${module_exp
 set_target_properties(tilewright-cuda PROPERTIES LINK_DEPENDS ${module_exports})
 
 if(TILEWRIGHT_CUDA_ARCHITECTURES MATCHES "90a")
-    add_library(tilewright_warpgroup OBJECT src/gpu/cuda/warpgroup.cu)
+    file(GLOB warpgroup_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/gpu/cuda/*.cu)
+    add_library(tilewright_warpgroup OBJECT ${warpgroup_sources})
     tilewright_cuda_sources(tilewright_warpgroup)
     set_target_properties(tilewright_warpgroup PROPERTIES CUDA_ARCHITECTURES 90a-real)
     target_sources(tilewright-cuda PRIVATE $<TARGET_OBJECTS:tilewright_warpgroup>)

@@ -20,16 +20,20 @@ target_compile_definitions(tilewright_hip_headers INTERFACE __HIP_PLATFORM_AMD__
 
 # CMake's HIP language needs ROCm's own layout and device libraries, which the kernels do without.
 list(TRANSFORM TILEWRIGHT_HIP_ARCHITECTURES PREPEND --offload-arch= OUTPUT_VARIABLE offload_options)
-set(hip_kernels ${PROJECT_BINARY_DIR}/hip_kernels.o)
 set(hip_options ${PROJECT_SOURCE_DIR}/src/gpu/hip/clang.rsp)
-add_custom_command(OUTPUT ${hip_kernels}
-    COMMAND ${TILEWRIGHT_HIP_COMPILER} @${hip_options} ${offload_options} ${warnings}
-        -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src
-        -MD -MF ${hip_kernels}.d -c ${PROJECT_SOURCE_DIR}/src/gpu/entries.cu -o ${hip_kernels}
-    DEPENDS ${PROJECT_SOURCE_DIR}/src/gpu/entries.cu ${hip_options}
-    DEPFILE ${hip_kernels}.d
-    COMMENT "Building the HIP kernels"
-    COMMAND_EXPAND_LISTS VERBATIM)
+file(GLOB hip_kernel_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/gpu/*.cu)
+foreach(source ${hip_kernel_sources})
+    get_filename_component(name ${source} NAME_WE)
+    set(object ${PROJECT_BINARY_DIR}/hip_${name}.o)
+    list(APPEND hip_kernels ${object})
+    add_custom_command(OUTPUT ${object}
+        COMMAND ${TILEWRIGHT_HIP_COMPILER} @${hip_options} ${offload_options} ${warnings}
+            -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src -MD -MF ${object}.d -c ${source} -o ${object}
+        DEPENDS ${source} ${hip_options}
+        DEPFILE ${object}.d
+        COMMENT "Building ${name}.cu for HIP"
+        COMMAND_EXPAND_LISTS VERBATIM)
+endforeach()
 
 file(GLOB hip_host_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/gpu/*.cpp ${PROJECT_SOURCE_DIR}/src/gpu/hip/*.cpp)
 list(JOIN TILEWRIGHT_HIP_ARCHITECTURES " " hip_targets)

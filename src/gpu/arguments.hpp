@@ -9,21 +9,34 @@
 
 namespace tw::gpu {
 
-/// One quant as a codec's mask leaves it: a subnormal of either operand type.
-inline constexpr float kF16Quant = 0x1p-20F;
-inline constexpr float kBf16Quant = 0x1p-129F;
+/// The smallest subnormals of the operand types, in which codecs count their levels.
+inline constexpr float kF16Lowest = 0x1p-24F;
+inline constexpr float kBf16Lowest = 0x1p-133F;
 
 /// Powers of two that carry a weight into the range of a 16-bit operand; scaling.hpp chooses them.
 struct WeightFactors {
     float weight = 1;  ///< An operand is the weight times this.
-    float slope = 1;   ///< `weight` over the size of one quant as it leaves the mask.
+    float slope = 1;   ///< `weight` over the size of one level, read as an operand.
 };
 
-/// The sizes of a matrix's smallest and largest blocks, as the bits of floats, which order as integers do.
-struct BlockSizes {
-    uint32_t smallest = UINT32_MAX;  ///< Of those that are not all zeros.
-    uint32_t largest = 0;
-    uint32_t has_zero = 0;
+/// What measuring finds in a matrix, as the bits of floats, which order as integers do.
+struct MatrixMeasures {
+    uint32_t span = 0;     ///< The greatest of any block's steps times its number of levels, minimums and weights.
+    uint32_t largest = 0;  ///< Weight.
+    uint32_t smallest_block = UINT32_MAX;  ///< The least of the blocks' largest weights, but for zeros.
+
+    /// The square of the relative error of the worst strip, once its weights are operands of each type.
+    uint32_t f16_error = 0;
+    uint32_t bf16_error = 0;
+};
+
+/// Strips that follow each other. A strip's last unit is cut short where the rows end.
+struct PackedMatrix {
+    const std::byte* bytes = nullptr;
+    int64_t strip_bytes = 0;
+    int32_t format = 0;
+    int32_t unit_bytes = 0;
+    int32_t couples = 0;  ///< Its depth, in units of kCoupleDepth.
 };
 
 struct Activations {
@@ -38,7 +51,7 @@ struct Results {
     int64_t stride = 0;  ///< In elements.
     tw_type type = TW_TYPE_F32;
     float factor = 1;                      ///< Undoes the factors of the weights and of X.
-    const float* token_factors = nullptr;  ///< Likewise for each token, if X was scaled row by row.
+    const float* token_factors = nullptr;  ///< If X was scaled row by row, the square root of what undoes that.
     float* partials = nullptr;             ///< Dense f32 tiles, one for each of the schedule's slots.
 };
 
@@ -59,27 +72,28 @@ struct Pipeline {
 
 struct Product {
     Schedule schedule;
-    const std::byte* weights = nullptr;
+    PackedMatrix weights;
     WeightFactors factors;
     Activations x;
     Results y;
     Pipeline pipeline;
 };
 
-/// Rows of GGUF blocks to packed units. Either output may be null.
-struct Packing {
-    const std::byte* blocks = nullptr;
+/// Rows of GGUF blocks.
+struct BlockRows {
+    const std::byte* bytes = nullptr;
+    int64_t stride = 0;     ///< In bytes.
+    int64_t row_bytes = 0;  ///< Those of each row that belong to the matrix.
     int64_t rows = 0;
-    int64_t steps = 0;
-    std::byte* units = nullptr;
-    BlockSizes* sizes = nullptr;
+    int32_t format = 0;
 };
 
-/// X to dense, aligned rows of 16-bit operands.
+/// X to dense, aligned rows of 16-bit operands, filled up with zeros to whole slices.
 struct Staging {
     Activations x;
     int64_t m = 0;
     int64_t k = 0;
+    int64_t width = 0;  ///< Of a row of operands.
     void* operands = nullptr;
     tw_type operand_type = TW_TYPE_BF16;
     float* token_factors = nullptr;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "formats/table.hpp"
 #include "gpu/entries.hpp"
 #include "gpu/planner.hpp"
 #include "gpu/resources.hpp"
@@ -26,22 +27,24 @@ public:
           problem_(plan.problem),
           shape_(kKernels[plan.variant]),
           block_(block_resources(gpu.card, shape_, problem_, plan.schedule)),
-          parts_(workspace_parts(gpu.card, problem_, shape_.family, plan.schedule)),
+          parts_(workspace_parts(problem_, shape_.family, plan.schedule)),
           workspace_(static_cast<std::byte*>(operands.workspace) +
                      -reinterpret_cast<uintptr_t>(operands.workspace) % WorkspaceParts::kAlignment),
           stream_(operands.stream),
           may_overlap_(gpu.card.overlaps_launches) {
         product_.schedule = plan.schedule;
         product_.pipeline = block_.pipeline;
-        product_.weights = matrix.bytes;
+        const WeightsDescription& weights = problem_.weights;
+        product_.weights = {matrix.bytes, strip_bytes(weights), weights.format, unit_bytes(weights.format),
+                            static_cast<int32_t>(ceil_div(weights.k, kCoupleDepth))};
         // The stride of a single row is never used, and may be anything.
         product_.x = {operands.x, problem_.m == 1 ? problem_.weights.k : problem_.x_stride, problem_.x_type};
         product_.y = {operands.y, problem_.y_stride, problem_.y_type};
         product_.y.partials = reinterpret_cast<float*>(workspace_ + parts_.partials);
     }
 
-    void queue() {
-        if (shape_.family != Family::kExact) make_operands();
+    void queue(Rounding rounding = {}) {
+        if (shape_.family != Family::kExact) make_operands(rounding);
         const bool splits = splits_tiles(plan_.schedule);
         const bool is_atomic = plan_.schedule.reduction() == Reduction::kAtomic;
         const bool adds_into_y = is_atomic && problem_.y_type == TW_TYPE_F32;
@@ -53,31 +56,30 @@ public:
     }
 
 private:
-    /// Chooses the 16-bit type and its factors, and stages X unless the kernel can read it in place.
-    void make_operands() {
-        const bool has_bfloat = gpu_.card.has_bfloat;
-        const bool keeps_f16 =
-            problem_.x_type == TW_TYPE_F16 && matrix_.scaling.fits_f16() && !gpu_.card.flushes_subnormals;
-        const tw_type operand = keeps_f16 || !has_bfloat ? TW_TYPE_F16 : TW_TYPE_BF16;
-        const bool rounds_floats = has_bfloat && problem_.x_type == TW_TYPE_F32;
-        if (rounds_floats) product_.x.factor = matrix_.scaling.x_factor();
+    /// Sets the factors, and stages X unless the kernel can read it in place.
+    void make_operands(Rounding rounding) {
+        const tw_type operand = rounding.operand;
+        const bool rounds_floats = problem_.x_type == TW_TYPE_F32 && !rounding.scales_tokens;
+        if (rounds_floats) product_.x.factor = kFloatXFactor;
         product_.factors = matrix_.scaling.weights(operand);
         product_.y.factor = 1 / (product_.factors.weight * product_.x.factor);
+        if (rounding.scales_tokens) return stage(StagingKind::kScaled, operand);
 
-        const bool is_readable = problem_.x_type == operand || (rounds_floats && shape_.family == Family::kSmall);
-        if (is_readable && is_aligned(product_.x)) return;
-        if (!has_bfloat && !keeps_f16) return stage(StagingKind::kScaled, operand);
-        stage(rounds_floats && is_aligned(product_.x) ? StagingKind::kAlignedFloats : StagingKind::kAny, operand);
+        const bool is_whole = is_aligned(product_.x) && problem_.weights.k % kSliceDepth == 0;
+        if (is_whole && (problem_.x_type == operand || (rounds_floats && shape_.family == Family::kSmall))) return;
+        stage(rounds_floats && is_whole ? StagingKind::kAlignedFloats : StagingKind::kAny, operand);
     }
 
     void stage(StagingKind kind, tw_type operand) {
         const int64_t k = problem_.weights.k;
-        Staging staging{product_.x, problem_.m, k, workspace_ + parts_.staged_x, operand};
-        const bool is_scaled = kind == StagingKind::kScaled;
-        if (is_scaled) staging.token_factors = reinterpret_cast<float*>(workspace_ + parts_.token_factors);
-        runtime::launch(helper(staging_entry(kind), is_scaled ? problem_.m : staging_blocks(problem_, block_)),
-                        {&staging});
-        product_.x = {staging.operands, k, operand};
+        Staging staging{product_.x, problem_.m, k, round_up(k, kSliceDepth), workspace_ + parts_.staged_x, operand};
+        int64_t blocks = staging_blocks(problem_, block_);
+        if (kind == StagingKind::kScaled) {
+            staging.token_factors = reinterpret_cast<float*>(workspace_ + parts_.token_factors);
+            blocks = std::min(blocks, problem_.m);
+        }
+        runtime::launch(helper(staging_entry(kind), blocks), {&staging});
+        product_.x = {staging.operands, staging.width, operand};
         product_.y.token_factors = staging.token_factors;
     }
 
@@ -88,9 +90,8 @@ private:
 
     /// A product that overlapped the packing would fetch its weights before they were written.
     void pack() {
-        const Packing packing{matrix_.bytes, problem_.weights.n, problem_.weights.k / kStepDepth, workspace_};
-        queue_packing(gpu_, problem_.weights.format, packing, stream_);
-        product_.weights = workspace_;
+        queue_packing(gpu_, block_rows(problem_.weights, matrix_.bytes), workspace_, stream_);
+        product_.weights.bytes = workspace_;
         may_overlap_ = false;
     }
 
@@ -138,17 +139,31 @@ void prepare_kernels(const runtime::Gpu& gpu, int32_t format) {
         runtime::prepare(staging_entry(kind), 0);
     }
     runtime::prepare(fix_up_entry(), 0);
+    runtime::prepare(pack_entry(format), 0);
 }
 
-void queue_packing(const runtime::Gpu& gpu, int32_t format, const Packing& packing, void* stream) {
+BlockRows block_rows(const WeightsDescription& weights, const std::byte* bytes) {
+    const int64_t row_bytes = matrix_bytes(format_traits(weights.format), 1, weights.k);
+    return {bytes, row_bytes, row_bytes, weights.n, weights.format};
+}
+
+void queue_packing(const runtime::Gpu& gpu, const BlockRows& rows, std::byte* strips, void* stream) {
     constexpr int64_t kBlocksPerUnit = 16;
-    const int64_t units = ceil_div(packing.rows, kUnitRows) * packing.steps;
+    const int64_t units =
+        ceil_div(rows.rows, kUnitRows) * ceil_div(rows.row_bytes * kUnitRows, unit_bytes(rows.format));
     const int64_t blocks = std::min(ceil_div(units, kHelperThreads / gpu.card.lanes), gpu.card.units * kBlocksPerUnit);
-    runtime::launch({pack_entry(format), blocks, kHelperThreads, 0, false, stream}, {&packing});
+    runtime::launch({pack_entry(rows.format), blocks, kHelperThreads, 0, false, stream}, {&rows, &strips});
+}
+
+void queue_measuring(const BlockRows& rows, MatrixMeasures* measures, void* stream) {
+    runtime::launch({measure_entry(rows.format), ceil_div(rows.rows, kUnitRows), kHelperThreads, 0, false, stream},
+                    {&rows, &measures});
 }
 
 void queue_product(const runtime::Gpu& gpu, const Matrix& matrix, const Plan& plan, const Operands& operands) {
-    if (gpu.card.has_bfloat || matrix.scaling.fits_f16()) return Call(gpu, matrix, plan, operands).queue();
+    if (kKernels[plan.variant].family == Family::kExact) return Call(gpu, matrix, plan, operands).queue();
+    if (const auto rounding = matrix.scaling.rounding(gpu.card, plan.problem.x_type))
+        return Call(gpu, matrix, plan, operands).queue(*rounding);
     // Neither 16-bit type holds this matrix on this card. Whole tiles of the exact kernel need no more workspace.
     PlanChoices choices;
     choices.kernel = family_name(Family::kExact);

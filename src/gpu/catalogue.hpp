@@ -6,6 +6,7 @@
 
 #include "base/arithmetic.hpp"
 #include "base/portability.hpp"
+#include "gpu/formats.hpp"
 
 namespace tw::gpu {
 
@@ -18,6 +19,9 @@ inline constexpr int kSliceDepth = 64;
 inline constexpr int kStepSlices = kStepDepth / kSliceDepth;
 inline constexpr int kOperandBytes = 2;
 inline constexpr int kSliceBytes = kSliceDepth * kOperandBytes;
+
+/// They decode a slice in couples of instructions, and rows are packed in whole couples.
+inline constexpr int kCoupleDepth = 32;
 
 /// The widest load of a thread.
 inline constexpr int kVectorBytes = 16;
@@ -42,9 +46,11 @@ constexpr const char* family_name(Family family) {
 struct KernelShape {
     Family family;
     int tokens;
-    int warps;   ///< Those that multiply.
-    int strips;  ///< For each warp. 0 for Family::kSmall, whose tile is any number of strips.
+    int warps;              ///< Those that multiply.
+    int strips;             ///< For each warp. 0 for Family::kSmall, whose tile is any number of strips.
+    bool is_common = true;  ///< If not, only Q4_K has it.
 
+    [[nodiscard]] constexpr bool serves(Group group) const { return is_common || group == Group::kQ4K; }
     [[nodiscard]] TW_HOST_DEVICE constexpr int rows() const { return warps * strips * kUnitRows; }
 };
 
@@ -52,24 +58,24 @@ inline constexpr KernelShape kExactShape{Family::kExact, 8, 4, 1};
 
 /// A plan's `variant` indexes this.
 inline constexpr std::array kKernels = std::to_array<KernelShape>({
-    {Family::kSmall, 1, 8, 0},
+    {Family::kSmall, 1, 8, 0, false},
     {Family::kSmall, 2, 8, 0},
     {Family::kSmall, 4, 8, 0},
     {Family::kSmall, 8, 8, 0},
     kExactShape,
     {Family::kTiled, 16, 4, 2},
-    {Family::kTiled, 32, 4, 2},
+    {Family::kTiled, 32, 4, 2, false},
     {Family::kTiled, 64, 4, 2},
     {Family::kWarpgroup, 16, 8, 1},
     {Family::kWarpgroup, 32, 8, 1},
-    {Family::kWarpgroup, 48, 8, 1},
+    {Family::kWarpgroup, 48, 8, 1, false},
     {Family::kWarpgroup, 64, 8, 1},
-    {Family::kWarpgroup, 96, 8, 1},
-    {Family::kWarpgroup, 112, 8, 1},
+    {Family::kWarpgroup, 96, 8, 1, false},
+    {Family::kWarpgroup, 112, 8, 1, false},
     {Family::kWarpgroup, 128, 8, 1},
-    {Family::kWarpgroup, 176, 8, 1},
+    {Family::kWarpgroup, 176, 8, 1, false},
     {Family::kWarpgroup, 256, 8, 1},
-    {Family::kWarpgroup, 64, 16, 1},
+    {Family::kWarpgroup, 64, 16, 1, false},
 });
 
 /// Slices of X that the tiled kernel keeps in flight or in use.

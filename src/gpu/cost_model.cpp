@@ -99,14 +99,15 @@ double CostModel::step_seconds(int resident_warps) const {
     const double tensor =
         real(kUnitRows * kStepDepth * std::max(shape_.tokens, kAtomTokens)) / card_.multiply_adds_per_cycle;
     const double strips = real(tile_.n / kUnitRows);
+    const double decoding = gpu_format(problem_.weights.format).decode_cost * warps;
     double cycles = strips * kExactUnitCycles * warps;
     if (shape_.family == Family::kSmall) {
-        cycles = strips * kSmallUnitCycles * warps +
+        cycles = strips * kSmallUnitCycles * decoding +
                  real(tile_.m * kStepDepth * type_bytes(problem_.x_type)) * kSmallXByteCycles;
     } else if (shape_.family == Family::kTiled) {
-        cycles = strips * overlapped(kTiledUnitCycles * warps, tensor * kAtomTensorSlack, kDecodeOverlap);
+        cycles = strips * overlapped(kTiledUnitCycles * decoding, tensor * kAtomTensorSlack, kDecodeOverlap);
     } else if (shape_.family == Family::kWarpgroup) {
-        cycles = strips * overlapped(kWarpgroupUnitCycles * warps, tensor * kWarpgroupTensorSlack, kDecodeOverlap);
+        cycles = strips * overlapped(kWarpgroupUnitCycles * decoding, tensor * kWarpgroupTensorSlack, kDecodeOverlap);
     }
     return cycles / card_.clock_hertz;
 }

@@ -3,16 +3,39 @@
 
 #include <cstdint>
 
+#include "gpu/formats.hpp"
 #include "tilewright/base.h"
 #include "tilewright/context.h"
 
 namespace tw::gpu {
 
+template <Group Formats>
+struct GroupEntries {
+    static const void* product(int variant, tw_type x_type);
+    static const void* pack();
+    static const void* measure();
+};
+
+/// visit.operator()<group>() for the format's group.
+template <class Visit>
+const void* with_group(int32_t format, const Visit& visit) {
+    switch (gpu_format(format).group) {
+        case Group::kQ4K: return visit.template operator()<Group::kQ4K>();
+        case Group::kSuperBlocks: return visit.template operator()<Group::kSuperBlocks>();
+        case Group::kBlocks: return visit.template operator()<Group::kBlocks>();
+        case Group::kFloats: break;
+    }
+    return visit.template operator()<Group::kFloats>();
+}
+
 /// Takes a Product. `variant` indexes kKernels, and `x_type` is that of the X that the kernel reads.
 const void* portable_entry(int32_t format, int variant, tw_type x_type);
 
-/// Takes a Packing.
+/// Takes BlockRows and the address of their strips.
 const void* pack_entry(int32_t format);
+
+/// Takes BlockRows and the address of MatrixMeasures, and has a block for each strip.
+const void* measure_entry(int32_t format);
 
 enum class StagingKind { kAny, kAlignedFloats, kScaled };
 

@@ -14,8 +14,8 @@ namespace {
 /// Past this a tile's sums crowd the small kernel's rings out of shared memory.
 constexpr int64_t kMostSmallStrips = 32;
 
-bool runs_on(const Card& card, Family family) {
-    return family != Family::kWarpgroup || card.has_warpgroups;
+bool runs_on(const Card& card, const Problem& problem, Family family) {
+    return family != Family::kWarpgroup || has_warpgroups(card, problem.weights.format);
 }
 
 /// The family that the problem or the caller dictates, if any.
@@ -23,11 +23,12 @@ std::optional<Family> required_family(const Card& card, const Problem& problem, 
     std::optional<Family> named;
     std::string known;
     for (const Family family : {Family::kSmall, Family::kTiled, Family::kWarpgroup, Family::kExact}) {
-        if (!runs_on(card, family)) continue;
+        if (!runs_on(card, problem, family)) continue;
         if (name == family_name(family)) named = family;
         known += concat(known.empty() ? "" : ", ", family_name(family));
     }
-    if (!name.empty() && !named) fail(TW_ERR_NOT_FOUND, "this card has no kernel \"", name, "\"; it has ", known);
+    if (!name.empty() && !named)
+        fail(TW_ERR_NOT_FOUND, "this card has no kernel \"", name, "\" for this format; it has ", known);
     if (problem.exact) {
         require(!named || named == Family::kExact, "the kernel ", name, " rounds its operands, so it cannot be exact");
         return Family::kExact;
@@ -35,7 +36,7 @@ std::optional<Family> required_family(const Card& card, const Problem& problem, 
     if (problem.batch_invariant) {
         // Within either of these families, every tile adds a row's products in the same order.
         require(named != Family::kSmall, "the kernel ", name, " splits k by its tile, so it is not batch-invariant");
-        return named.value_or(card.has_warpgroups ? Family::kWarpgroup : Family::kTiled);
+        return named.value_or(runs_on(card, problem, Family::kWarpgroup) ? Family::kWarpgroup : Family::kTiled);
     }
     return named;
 }
@@ -59,12 +60,13 @@ public:
         : card_(card),
           problem_(problem),
           choices_(choices),
+          group_(gpu_format(problem.weights.format).group),
           family_(required_family(card, problem, choices.kernel)),
           tile_(required_tile(choices)) {}
 
     std::vector<Plan> run() {
         for (variant_ = 0; variant_ < static_cast<int>(kKernels.size()); ++variant_) {
-            if (!allows(shape().family) || !(tile_ || is_promising())) continue;
+            if (!allows(shape()) || !(tile_ || is_promising())) continue;
             for (const int64_t rows : tile_rows()) offer_tile({shape().tokens, rows, kStepDepth});
         }
         if (plans_.empty()) refuse();
@@ -76,8 +78,10 @@ public:
 private:
     [[nodiscard]] const KernelShape& shape() const { return kKernels[variant_]; }
 
-    [[nodiscard]] bool allows(Family family) const {
-        return family_ ? family == *family_ : family != Family::kExact && runs_on(card_, family);
+    [[nodiscard]] bool allows(const KernelShape& kernel) const {
+        const Family family = kernel.family;
+        if (!kernel.serves(group_)) return false;
+        return family_ ? family == *family_ : family != Family::kExact && runs_on(card_, problem_, family);
     }
 
     /// Keeps planning quick by passing over kernels that another always beats.
@@ -85,10 +89,10 @@ private:
         constexpr int64_t kMostTileRows = 16;
         const KernelShape& own = shape();
         const int64_t tile_rows = ceil_div(problem_.m, own.tokens);
-        if (!family_ && own.family == Family::kTiled && card_.has_warpgroups) return false;
+        if (!family_ && own.family == Family::kTiled && runs_on(card_, problem_, Family::kWarpgroup)) return false;
         if (!family_ && own.family == Family::kSmall && tile_rows > kMostTileRows / 2) return false;
         return std::ranges::none_of(kKernels, [&](const KernelShape& other) {
-            if (other.family != own.family || other.warps != own.warps) return false;
+            if (other.family != own.family || other.warps != own.warps || !other.serves(group_)) return false;
             return other.tokens < own.tokens
                        ? other.tokens >= problem_.m
                        : other.tokens > own.tokens && ceil_div(problem_.m, other.tokens) > kMostTileRows / 2 &&
@@ -121,7 +125,7 @@ private:
         if (choices_.schedule) return offer(*choices_.schedule);
         // Half of the limit leaves room for padding and reducers.
         const int64_t tiles = ceil_div(problem_.m, tile.m) * ceil_div(problem_.weights.n, tile.n);
-        if (tiles > kMaxScheduleCount / 2 / (problem_.weights.k / tile.k)) return;
+        if (tiles > kMaxScheduleCount / 2 / ceil_div(problem_.weights.k, tile.k)) return;
 
         const bool is_persistent = shape().family == Family::kSmall || shape().family == Family::kWarpgroup;
         for (int occupancy = is_persistent ? 1 : most_occupancy(card_, shape());
@@ -157,6 +161,7 @@ private:
         }
         const Tile tile = schedule.tile();
         const BlockResources block = block_resources(card_, shape(), problem_, schedule);
+        room_refused_ |= !block.fits;
         if (!block.fits) return;
         const Tile wave{tile.m * std::clamp(schedule.tile_rows(), 1, schedule.swizzle()),
                         tile.n * schedule.tile_columns(), problem_.weights.k};
@@ -168,8 +173,7 @@ private:
             .kernel = family_name(shape().family),
             .variant = variant_,
             .units = std::clamp(schedule.busy_workers(), 1, card_.units),
-            .workspace_bytes =
-                static_cast<size_t>(workspace_parts(card_, problem_, shape().family, schedule).total_bytes),
+            .workspace_bytes = static_cast<size_t>(workspace_parts(problem_, shape().family, schedule).total_bytes),
             .estimated_seconds =
                 CostModel(card_, problem_, shape(), tile, schedule.occupancy()).estimate(schedule, block).total(),
         });
@@ -179,10 +183,12 @@ private:
         if (split_refused_)
             fail(TW_ERR_UNSUPPORTED,
                  "a batch-invariant plan cannot split a tile among workers; use the policy balanced or data-parallel");
+        if (room_refused_)
+            fail(TW_ERR_UNSUPPORTED, "this card has too little shared memory for that kernel and tile in this format");
         if (!tile_) fail(TW_ERR_OVERFLOW, "the product ", problem_.shape(), " has too many tiles to schedule");
         std::string tiles;
         for (const KernelShape& kernel : kKernels) {
-            if (!allows(kernel.family)) continue;
+            if (!allows(kernel)) continue;
             const std::string rows =
                 kernel.family == Family::kSmall ? concat("(a multiple of ", kUnitRows, ")") : concat(kernel.rows());
             tiles += concat(tiles.empty() ? "" : ", ", kernel.tokens, "x", rows, "x", kStepDepth);
@@ -193,10 +199,12 @@ private:
     const Card& card_;
     const Problem& problem_;
     const PlanChoices& choices_;
+    Group group_;
     std::optional<Family> family_;
     std::optional<Tile> tile_;
     int variant_ = 0;
     bool split_refused_ = false;
+    bool room_refused_ = false;
     std::vector<Plan> plans_;
 };
 

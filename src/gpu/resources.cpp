@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/checked.hpp"
+#include "base/error.hpp"
 #include "formats/table.hpp"
 
 namespace tw::gpu {
@@ -13,6 +14,9 @@ constexpr int kStaticSharedBytes = 1024;
 
 /// With no more than this, as on Turing and most AMD cards, the small kernel must make do with one stage.
 constexpr int kScantSharedBytes = 64 << 10;
+
+/// Past this, two stages of eight units do not fit, but one is enough to keep memory busy.
+constexpr int kLargeUnitBytes = 8 << 10;
 
 /// The dynamic shared memory of each block when `blocks` share a multiprocessor with some that have none.
 int shared_budget(const Card& card, int blocks, int bare_blocks) {
@@ -26,12 +30,13 @@ BlockResources small_resources(const Card& card, const KernelShape& shape, const
     const auto tokens = shape.tokens;
     const auto rows = static_cast<int>(tile.n);
     const int room = budget / shape.warps - SmallLayout(unit, 0, tokens, rows).bytes;
-    const int64_t share = ceil_div(tile.n / kUnitRows * (problem.weights.k / kStepDepth), shape.warps);
+    const int64_t share = ceil_div(tile.n / kUnitRows * ceil_div(problem.weights.k, kStepDepth), shape.warps);
     const auto stages = static_cast<int>(std::min<int64_t>({room / unit, share, kMaxStages}));
+    const int least = card.block_shared_bytes > kScantSharedBytes && unit <= kLargeUnitBytes ? 2 : 1;
     return {.threads = shape.warps * card.lanes,
             .shared_bytes = shape.warps * SmallLayout(unit, stages, tokens, rows).bytes,
             .pipeline = {.weight_stages = stages},
-            .fits = stages >= std::min<int64_t>(share, card.block_shared_bytes > kScantSharedBytes ? 2 : 1)};
+            .fits = stages >= std::min<int64_t>(share, least)};
 }
 
 /// X comes from L2 and weights from memory, so X gets the few stages that hide its latency and weights the rest.
@@ -87,12 +92,27 @@ int64_t after(int64_t offset, int64_t count, int64_t element_bytes) {
 
 }  // namespace
 
+const GpuFormat& gpu_format(int32_t id) {
+    const GpuFormat* found = std::ranges::find(kFormats, id, &GpuFormat::id);
+    if (found == std::end(kFormats))
+        fail(TW_ERR_UNSUPPORTED, "a GPU cannot multiply by ", format_traits(id).name, " weights");
+    return *found;
+}
+
 int unit_bytes(int32_t format) {
     return static_cast<int>(matrix_bytes(format_traits(format), kUnitRows, kStepDepth));
 }
 
+int64_t strip_bytes(const WeightsDescription& weights) {
+    return matrix_bytes(format_traits(weights.format), kUnitRows, round_up(weights.k, kCoupleDepth));
+}
+
 int64_t packed_bytes(const WeightsDescription& weights) {
-    return matrix_bytes(format_traits(weights.format), round_up(weights.n, kUnitRows), weights.k);
+    return checked_mul(ceil_div(weights.n, kUnitRows), strip_bytes(weights), "the size of the weights");
+}
+
+bool has_warpgroups(const Card& card, int32_t format) {
+    return card.has_warpgroups && unit_bytes(format) <= kLargeUnitBytes;
 }
 
 int most_occupancy(const Card& card, const KernelShape& shape) {
@@ -142,7 +162,9 @@ int grid_blocks(const Card& card, const KernelShape& shape, const Schedule& sche
 }
 
 bool stages_x(const Card& card, const Problem& problem, Family family) {
-    if (family == Family::kExact || problem.x_type == TW_TYPE_F16) return false;
+    if (family == Family::kExact) return false;
+    if (problem.weights.k % kSliceDepth != 0) return true;
+    if (problem.x_type == TW_TYPE_F16) return false;
     return !card.has_bfloat || (problem.x_type == TW_TYPE_F32 && family != Family::kSmall);
 }
 
@@ -175,15 +197,16 @@ bool splits_tiles(const Schedule& schedule) {
            (schedule.reducers() > 0 || schedule.stream_k_segments() > schedule.stream_k_tiles());
 }
 
-WorkspaceParts workspace_parts(const Card& card, const Problem& problem, Family family, const Schedule& schedule) {
+WorkspaceParts workspace_parts(const Problem& problem, Family family, const Schedule& schedule) {
     const int64_t staged_tokens = family == Family::kExact ? 0 : problem.m;
     const bool sums_apart = schedule.reduction() == Reduction::kAtomic && problem.y_type != TW_TYPE_F32;
     const int64_t slots = sums_apart ? schedule.stream_k_tiles() : schedule.slots();
 
     WorkspaceParts parts;
     parts.staged_x = after(0, problem.weights.borrowed ? packed_bytes(problem.weights) : 0, 1);
-    parts.token_factors = after(parts.staged_x, staged_tokens, problem.weights.k * kOperandBytes);
-    parts.partials = after(parts.token_factors, card.has_bfloat ? 0 : staged_tokens, sizeof(float));
+    parts.token_factors =
+        after(parts.staged_x, staged_tokens, round_up(problem.weights.k, kSliceDepth) * kOperandBytes);
+    parts.partials = after(parts.token_factors, staged_tokens, sizeof(float));
     const int64_t end = after(parts.partials, slots, schedule.tile().m * schedule.tile().n * int64_t{sizeof(float)});
     parts.partials_bytes = end - parts.partials;
     parts.total_bytes = end == 0 ? 0 : after(end, 1, WorkspaceParts::kAlignment);

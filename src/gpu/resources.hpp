@@ -13,9 +13,13 @@ namespace tw::gpu {
 /// Those that multiply, in every kernel that shares a multiprocessor with the next launch.
 inline constexpr int kUsualWarps = 8;
 
-/// The size of one packed unit, and of a whole packed matrix, whose last strip is filled up.
+/// The size of one packed unit, of a strip, and of a whole packed matrix, whose last strip is filled up.
 int unit_bytes(int32_t format);
+int64_t strip_bytes(const WeightsDescription& weights);
 int64_t packed_bytes(const WeightsDescription& weights);
+
+/// Whether the card has Family::kWarpgroup, and room in it for the format.
+bool has_warpgroups(const Card& card, int32_t format);
 
 /// The most blocks of a kernel that a multiprocessor's registers hold.
 int most_occupancy(const Card& card, const KernelShape& shape);
@@ -40,8 +44,8 @@ int dynamic_shared_limit(const Card& card);
 
 int grid_blocks(const Card& card, const KernelShape& shape, const Schedule& schedule, const BlockResources& block);
 
-/// Whether X needs a launch before the product's because of its type. Its alignment and the weights may call for one
-/// too.
+/// Whether X needs a launch before the product's because of its type or depth. Its alignment and the weights may call
+/// for one too.
 bool stages_x(const Card& card, const Problem& problem, Family family);
 
 /// Whether some tile is finished by a launch after the product's.
@@ -72,6 +76,6 @@ struct WorkspaceParts {
     int64_t total_bytes = 0;  ///< With room to align.
 };
 
-WorkspaceParts workspace_parts(const Card& card, const Problem& problem, Family family, const Schedule& schedule);
+WorkspaceParts workspace_parts(const Problem& problem, Family family, const Schedule& schedule);
 
 }  // namespace tw::gpu

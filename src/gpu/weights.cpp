@@ -4,9 +4,7 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "formats/table.hpp"
 #include "gpu/call.hpp"
-#include "gpu/entries.hpp"
 #include "gpu/planner.hpp"
 #include "gpu/resources.hpp"
 
@@ -44,23 +42,22 @@ public:
         : gpu_(gpu) {
         const runtime::Scope scope(gpu);
         prepare_kernels(gpu, weights.format);
-        BlockSizes sizes;
-        const runtime::Allocation measured = runtime::allocate_scratch(gpu, sizeof sizes, "packing");
-        runtime::copy(measured.get(), &sizes, sizeof sizes, own_stream());
+        MatrixMeasures measures;
+        const runtime::Allocation on_card = runtime::allocate_scratch(gpu, sizeof measures, "packing");
+        auto* const measured = reinterpret_cast<MatrixMeasures*>(on_card.get());
+        runtime::copy(measured, &measures, sizeof measures, own_stream());
 
-        const Packing whole{bytes.data(), weights.n, weights.k / kStepDepth, nullptr,
-                            reinterpret_cast<BlockSizes*>(measured.get())};
         if (weights.borrowed) {
             require_reachable(gpu, bytes.data(), "a borrowed matrix");
-            queue_packing(gpu, weights.format, whole, own_stream());
+            queue_measuring(block_rows(weights, bytes.data()), measured, own_stream());
         } else {
             held_bytes_ = static_cast<size_t>(packed_bytes(weights));
             packed_ = runtime::allocate(gpu, held_bytes_, "the weights");
-            pack_in_pieces(weights.format, whole);
+            pack_in_pieces(block_rows(weights, bytes.data()), strip_bytes(weights), measured);
         }
-        runtime::copy(&sizes, measured.get(), sizeof sizes, own_stream());
+        runtime::copy(&measures, measured, sizeof measures, own_stream());
         runtime::synchronise(own_stream());
-        matrix_ = {weights.borrowed ? bytes.data() : packed_.get(), Scaling(sizes)};
+        matrix_ = {weights.borrowed ? bytes.data() : packed_.get(), Scaling(weights.format, measures)};
     }
 
     [[nodiscard]] size_t held_bytes() const override { return held_bytes_; }
@@ -72,17 +69,17 @@ public:
 
 private:
     /// The blocks pass through a small buffer, so loading needs little more memory than the matrix keeps.
-    void pack_in_pieces(int32_t format, const Packing& whole) {
+    void pack_in_pieces(const BlockRows& whole, int64_t strip_bytes, MatrixMeasures* measured) {
         constexpr int64_t kPieceBytes = int64_t{16} << 20;
-        const int64_t row_bytes = whole.steps * unit_bytes(format) / kUnitRows;
+        const int64_t row_bytes = whole.row_bytes;
         const int64_t piece_rows = std::min(round_up(ceil_div(kPieceBytes, row_bytes), kUnitRows), whole.rows);
         const runtime::Allocation piece = runtime::allocate_scratch(gpu_, piece_rows * row_bytes, "packing");
         for (int64_t first = 0; first < whole.rows; first += piece_rows) {
-            const int64_t rows = std::min(piece_rows, whole.rows - first);
-            runtime::copy(piece.get(), whole.blocks + first * row_bytes, rows * row_bytes, own_stream());
-            queue_packing(gpu_, format,
-                          {piece.get(), rows, whole.steps, packed_.get() + first * row_bytes, whole.sizes},
-                          own_stream());
+            const BlockRows rows{piece.get(), row_bytes, row_bytes, std::min(piece_rows, whole.rows - first),
+                                 whole.format};
+            runtime::copy(piece.get(), whole.bytes + first * row_bytes, rows.rows * row_bytes, own_stream());
+            queue_packing(gpu_, rows, packed_.get() + first / kUnitRows * strip_bytes, own_stream());
+            queue_measuring(rows, measured, own_stream());
         }
     }
 
@@ -137,10 +134,6 @@ std::unique_ptr<Weights> load_weights(const runtime::Gpu& gpu, const WeightsDesc
                                       const SourceRows& source) {
     if (source.stride != source.row_bytes) fail(TW_ERR_UNSUPPORTED, "a GPU cannot take a range of depth");
     const std::span bytes(source.first, static_cast<size_t>(weights.rows() * source.row_bytes));
-    if (pack_entry(weights.format) == nullptr) {
-        fail(TW_ERR_UNSUPPORTED, gpu.description.device, " cannot multiply by ", format_traits(weights.format).name,
-             " weights");
-    }
     check_sides({0, weights.n, weights.k});
     return std::make_unique<GpuWeights>(gpu, weights, bytes);
 }

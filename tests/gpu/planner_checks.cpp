@@ -58,6 +58,7 @@ void check_plan(const Card& card, const Plan& plan) {
     assert_true(std::isfinite(plan.estimated_seconds) && plan.estimated_seconds > 0);
     assert_true(std::cmp_greater_equal(plan.workspace_bytes, workspace_layout(schedule).counters_offset));
     assert_false(plan.problem.batch_invariant && (splits_tiles(schedule) || shape.family == Family::kSmall));
+    assert_true(shape.serves(gpu_format(plan.problem.weights.format).group));
     assert_false(explain_plan(card, plan).empty());
 }
 
@@ -66,6 +67,9 @@ void every_problem_has_plans_that_fit_the_card(void** /*state*/) {
     const auto up_to = [&](int bits) { return static_cast<int64_t>(random() % (uint64_t{2} << random() % bits)); };
     for (int i = 0; i < 500; ++i) {
         Problem problem = product(up_to(17), up_to(18) + 1, (up_to(8) + 1) * kStepDepth, static_cast<tw_type>(i % 3));
+        // The small kernel cannot hold the widest formats on every card.
+        if (i % 5 != 1) problem.weights.format = kFormats[random() % std::size(kFormats)].id;
+        if (has_tails(gpu_format(problem.weights.format).group)) problem.weights.k -= i % 8 * kCoupleDepth;
         problem.batch_invariant = i % 5 == 0;
         problem.weights.borrowed = i % 7 == 0;
         const PlanChoices choices = kernel(i % 5 == 1 ? "mma-small" : i % 5 == 2 ? "mma-tiled" : "");
@@ -114,16 +118,39 @@ void impossible_requests_are_refused(void** /*state*/) {
     expect_refusal(kH100, problem, kernel("wgmma"), TW_ERR_INVALID_ARGUMENT, "cannot be exact");
 }
 
+Scaling scaling_of(int32_t format, float span, float smallest, float f16_error = 0, float bf16_error = 0) {
+    return {format,
+            {float_bits(span), float_bits(span / 2), float_bits(smallest), float_bits(f16_error * f16_error),
+             float_bits(bf16_error * bf16_error)}};
+}
+
 void scaling_keeps_every_slope_finite(void** /*state*/) {
-    for (int exponent = -28; exponent <= 22; ++exponent) {
-        const float size = std::nextafter(std::ldexp(2.0F, exponent), 0.0F);
-        const Scaling scaling({float_bits(size), float_bits(size), 0});
-        assert_true(scaling.fits_f16());
-        assert_true(size * scaling.weights(TW_TYPE_F16).slope < 65504 &&
-                    size * scaling.weights(TW_TYPE_F16).slope > 8192);
-        assert_true(std::isfinite(bfloat_to_float(float_to_bfloat(size * scaling.weights(TW_TYPE_BF16).slope))));
+    for (const GpuFormat& format : kFormats) {
+        for (int exponent = -28; exponent <= 40 && format.level_bits > 0; ++exponent) {
+            const float span = std::nextafter(std::ldexp(2.0F, exponent), 0.0F);
+            const float step = std::ldexp(span, -format.level_bits);
+            const Scaling scaling = scaling_of(format.id, span, span / 2);
+            assert_true(step * scaling.weights(TW_TYPE_F16).slope < 65504 &&
+                        step * scaling.weights(TW_TYPE_F16).slope > 8192);
+            assert_true(std::isfinite(bfloat_to_float(float_to_bfloat(step * scaling.weights(TW_TYPE_BF16).slope))));
+        }
     }
-    assert_false(Scaling({float_bits(1e-7F), float_bits(1.0F), 0}).fits_f16());
+}
+
+void only_unusual_matrices_leave_the_quickest_operands(void** /*state*/) {
+    const Scaling usual = scaling_of(TW_FORMAT_Q4_K, 0.5F, 0.01F, 0.0004F, 0.003F);
+    assert_true(usual.rounding(kH100, TW_TYPE_F16) == Rounding{TW_TYPE_F16});
+    assert_true(usual.rounding(kH100, TW_TYPE_F32) == Rounding{TW_TYPE_BF16});
+    assert_true(usual.rounding(kT4, TW_TYPE_F32) == Rounding(TW_TYPE_F16, true));
+    const Scaling wide = scaling_of(TW_FORMAT_Q4_K, 1, 1e-7F);
+    assert_true(wide.rounding(kH100, TW_TYPE_F16) == Rounding{TW_TYPE_BF16});
+    assert_false(wide.rounding(kT4, TW_TYPE_F16).has_value());
+    const Scaling large = scaling_of(TW_FORMAT_Q4_K, 30, 1);
+    assert_true(large.rounding(kH100, TW_TYPE_BF16) == Rounding{TW_TYPE_BF16});
+    assert_true(large.rounding(kH100, TW_TYPE_F32) == Rounding(TW_TYPE_BF16, true));
+    const Scaling cancelling = scaling_of(TW_FORMAT_Q4_K, 0.5F, 0.01F, 0.002F, 0.016F);
+    assert_true(cancelling.rounding(kH100, TW_TYPE_BF16) == Rounding(TW_TYPE_F16, true));
+    assert_false(scaling_of(TW_FORMAT_Q4_K, 0.5F, 0.01F, 0.01F, 0.08F).rounding(kH100, TW_TYPE_F16).has_value());
 }
 
 }  // namespace
@@ -136,6 +163,7 @@ int main() {
         cmocka_unit_test(a_callers_schedule_is_the_one_that_runs),
         cmocka_unit_test(impossible_requests_are_refused),
         cmocka_unit_test(scaling_keeps_every_slope_finite),
+        cmocka_unit_test(only_unusual_matrices_leave_the_quickest_operands),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

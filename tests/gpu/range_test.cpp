@@ -10,7 +10,8 @@ using namespace tw::test;
 
 namespace {
 
-constexpr int64_t kN = 48;
+constexpr int64_t kUnitRows = 16;
+constexpr int64_t kN = 3 * kUnitRows;
 constexpr int64_t kK = 4096;
 constexpr int64_t kM = 9;
 
@@ -56,6 +57,56 @@ void heavy_tailed_weights_stay_within_the_bound(void** /*state*/) {
     std::vector<uint8_t> weights(kN * kK / kQ4KWeights * kQ4KBytes);
     assert_ok(tw_quantize(TW_FORMAT_Q4_K, values.data(), values.size(), weights.data(), weights.size()));
     check_all_types(weights, gaussian(kM * kK, 2));
+}
+
+/// The same sub-block throughout, so that no error averages out: weight = d * quant - dmin.
+std::vector<uint8_t> repeated_block(int d, int dmin, const std::function<int(int)>& quant) {
+    constexpr int kQuantsAt = 16;
+    std::vector<uint8_t> block{0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 0x11, 0x11, 0x11, 0x11};
+    for (int i = 0; i < kQ4KBytes - kQuantsAt; ++i) block.push_back(static_cast<uint8_t>(quant(i % 32) * 0x11));
+    std::vector<uint8_t> weights;
+    for (int64_t i = 0; i < kUnitRows * kK / kQ4KWeights; ++i)
+        weights.insert(weights.end(), block.begin(), block.end());
+    return with_scales(weights, [=](int64_t) { return std::pair(d, dmin); });
+}
+
+/// Decoding subtracts terms of about 7.5 steps, which are far larger than these weights.
+void weights_near_zero_keep_their_precision(void** /*state*/) {
+    constexpr int kD = 0x1C53;
+    constexpr int kFifteenD = 0x2C0E;
+    const std::vector<float> x = gaussian(kM * kK, 2);
+    check_all_types(repeated_block(kD, 0, [](int) { return 1; }), x);
+    check_all_types(repeated_block(kD, 0, [](int i) { return i == 5 ? 1 : 0; }), x);
+    check_all_types(repeated_block(kD, kFifteenD, [](int i) { return 15 - i % 2; }), x);
+    check_all_types(repeated_block(kD, 0, [](int) { return 0; }), x);
+
+    // One such strip among ordinary ones, with activations that f16 could not hold.
+    std::vector<uint8_t> weights = random_q4k(kN, kK, 1, 1e-4);
+    std::ranges::copy(repeated_block(kD, 0, [](int) { return 1; }), weights.begin());
+    for (const float size : {1e-30F, 1e30F}) check(weights, gaussian(kM * kK, 2, size), {TW_TYPE_F32, TW_TYPE_BF16});
+}
+
+/// X is zero but under the large blocks. Tokens are of very different sizes, and each is judged alone.
+void tiny_activations_count_under_large_weights(void** /*state*/) {
+    for (const auto& [large, small] : {std::pair{0x7BFF, 0x0001}, {0x7BFF, 0x0000}, {0x4000, 0x0800}}) {
+        const auto halves = [&](int64_t block) {
+            return block % 4 == 0 ? std::pair(large, large) : std::pair(small, small);
+        };
+        const auto weights = with_scales(random_q4k(kN, kK, 1), halves);
+        const Executor executor = make_q4k_executor(test_gpu(), weights, kK);
+        std::vector<float> x;
+        for (const float size : {large == 0x7BFF ? 1e-43F : 1e-40F, 1.0F, 1e25F}) {
+            for (const float value : gaussian(kK, 2, size)) x.push_back(x.size() / kQ4KWeights % 4 == 0 ? value : 0);
+        }
+        const std::vector<double> reference = reference_q4k(weights, x, kK);
+        for (const std::string& kernel : fast_kernels()) {
+            const std::vector<float> y = run(executor, x, {.kernel = kernel});
+            for (size_t first = 0; first < y.size(); first += kN) {
+                assert_true(relative_error(std::span(y).subspan(first, kN), std::span(reference).subspan(first, kN)) <=
+                            kGaussianBound);
+            }
+        }
+    }
 }
 
 void activations_of_any_size_work(void** /*state*/) {
@@ -153,6 +204,8 @@ int main() {
     const CMUnitTest tests[] = {
         cmocka_unit_test(outliers_and_offsets_stay_within_the_gaussian_bound),
         cmocka_unit_test(heavy_tailed_weights_stay_within_the_bound),
+        cmocka_unit_test(weights_near_zero_keep_their_precision),
+        cmocka_unit_test(tiny_activations_count_under_large_weights),
         cmocka_unit_test(activations_of_any_size_work),
         cmocka_unit_test(the_ends_of_f32_work),
         cmocka_unit_test(scales_of_any_size_work),

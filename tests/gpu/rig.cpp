@@ -65,13 +65,16 @@ tw_context* test_gpu() {
     return shared_context();
 }
 
-std::vector<std::string> fast_kernels() {
-    std::vector<std::string> kernels{"mma-small", "mma-tiled"};
-    const PlanOptions options = plan_options();
-    Plan plan;
-    assert_ok(tw_plan_options_set_kernel(options, "wgmma"));
-    if (tw_plan_create_for_shape(test_gpu(), TW_FORMAT_Q4_K, 1, kQ4KWeights, 0, 1, options, plan.out()) == TW_OK)
-        kernels.emplace_back("wgmma");
+std::vector<std::string> fast_kernels(int32_t format) {
+    std::vector<std::string> kernels;
+    for (const char* kernel : {"mma-small", "mma-tiled", "wgmma"}) {
+        const PlanOptions options = plan_options();
+        Plan plan;
+        assert_ok(tw_plan_options_set_kernel(options, kernel));
+        if (tw_plan_create_for_shape(test_gpu(), format, 1, kQ4KWeights, 0, 1, options, plan.out()) == TW_OK)
+            kernels.emplace_back(kernel);
+    }
+    assert_true(kernels.size() >= (format == TW_FORMAT_Q4_K ? 2 : 1));
     return kernels;
 }
 
@@ -153,7 +156,8 @@ void expect_accurate(const tw_executor* executor, std::span<const uint8_t> weigh
     const std::vector<float> held = decode(encode(x, setup.x_type), setup.x_type);
     const Run product(executor, held, setup);
     product.queue();
-    const double error = relative_error(product.result(), reference_q4k(weights, held, shape_of(executor, x).k));
+    const auto format = static_cast<int32_t>(query(tw_executor_get, executor, TW_EXECUTOR_FORMAT));
+    const double error = relative_error(product.result(), reference_of(format, weights, held, shape_of(executor, x).k));
     if (!(error <= bound))
         fail_with("the error is %g, past %g, under\n%s", error, bound,
                   plan_text(product.plan(), TW_PLAN_SAVED).c_str());

@@ -22,8 +22,8 @@ void open_gpu_or_skip();
 const char* gpu_name();
 tw_context* test_gpu();
 
-/// The tensor-core kernels that this card has.
-std::vector<std::string> fast_kernels();
+/// The tensor-core kernels that this card has for a format.
+std::vector<std::string> fast_kernels(int32_t format = TW_FORMAT_Q4_K);
 
 /// The bits of a value in a type, and back.
 std::vector<uint8_t> encode(std::span<const float> values, tw_type type);

@@ -10,7 +10,7 @@ add_executable(simulator_edges edges_test.cpp)
 target_link_libraries(simulator_edges PRIVATE gpu_rig)
 add_executable(open_device open_device.cpp)
 target_link_libraries(open_device PRIVATE tilewright)
-add_custom_target(simulator_tests DEPENDS simulator_edges open_device gpu_range_test)
+add_custom_target(simulator_tests DEPENDS simulator_edges open_device gpu_range_test gpu_formats_test)
 
 foreach(instruction MfmaK16 Rdna3Wmma Rdna4Wmma MmaM16N8K16)
     set(module simulated_${instruction})
@@ -50,6 +50,13 @@ foreach(card instruction IN ZIP_LISTS cards instructions)
     foreach(name kernels calls)
         add_simulated_test(${card}_${name} slow ${card} ${instruction} gpu_${name}_test)
     endforeach()
+endforeach()
+
+# A codec depends only on the instruction.
+set(cards gfx942 gfx1100 gfx1201 nvidia)
+list(REMOVE_DUPLICATES instructions)
+foreach(card instruction IN ZIP_LISTS cards instructions)
+    add_simulated_test(${card}_formats hip ${card} ${instruction} gpu_formats_test)
 endforeach()
 
 function(add_refusal_test name card instruction device message)

@@ -119,6 +119,25 @@ TW_DEVICE uint32_t mask_and_set(uint32_t word, uint32_t mask, uint32_t set) {
     return result;
 }
 
+/// The bits of `set` under the mask, and of `clear` elsewhere.
+TW_DEVICE uint32_t blend_bits(uint32_t mask, uint32_t set, uint32_t clear) {
+    uint32_t result;
+    asm("lop3.b32 %0, %1, %2, %3, 0xCA;" : "=r"(result) : "r"(mask), "r"(set), "r"(clear));
+    return result;
+}
+
+/// Each of the low four nibbles of `selectors` picks a byte: 0 to 3 of `low`, and 4 to 7 of `high`.
+TW_DEVICE uint32_t permute_bytes(uint32_t low, uint32_t high, uint32_t selectors) {
+    uint32_t result;
+    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(result) : "r"(low), "r"(high), "r"(selectors));
+    return result;
+}
+
+/// Likewise from a table whose bytes are all under 128. Selectors from 8 up give 0.
+TW_DEVICE uint32_t look_up_bytes(uint64_t table, uint32_t selectors) {
+    return permute_bytes(static_cast<uint32_t>(table), static_cast<uint32_t>(table >> 32), selectors);
+}
+
 /// Two floats rounded to a 16-bit type, `low` in the low half.
 template <tw_type Type>
 TW_DEVICE uint32_t round_pair(float low, float high) {
@@ -209,11 +228,10 @@ public:
         sync_warp();
     }
 
-    template <int Bytes>
-    TW_DEVICE void start(int stage, std::byte* to, const std::byte* from) const {
+    TW_DEVICE void start(int stage, std::byte* to, const std::byte* from, int bytes) const {
         if (elect_one()) {
-            barriers_[stage].arrive_expecting(Bytes);
-            bulk_copy(to, from, Bytes, barriers_[stage], read_once_policy());
+            barriers_[stage].arrive_expecting(bytes);
+            bulk_copy(to, from, bytes, barriers_[stage], read_once_policy());
         }
     }
 
@@ -231,12 +249,11 @@ class WarpCopier {
 public:
     TW_DEVICE WarpCopier(int /*warp*/, int stages) : stages_(stages) {}
 
-    template <int Bytes>
-    TW_DEVICE void start(int /*stage*/, std::byte* to, const std::byte* from) const {
-#pragma unroll
-        for (int first = 0; first < Bytes; first += kLanes * kVectorBytes) {
+    TW_DEVICE void start(int /*stage*/, std::byte* to, const std::byte* from, int bytes) const {
+#pragma unroll 5
+        for (int first = 0; first < bytes; first += kLanes * kVectorBytes) {
             const int at = first + lane_index() * kVectorBytes;
-            if (at < Bytes) copy_vector(to + at, from + at);
+            if (at < bytes) copy_vector(to + at, from + at);
         }
         end_copy_group();
     }

@@ -72,7 +72,7 @@ CUtensorMap map_of_x(const KernelShape& shape, const Product& product) {
     }();
     const Tile problem = product.schedule.problem();
     const cuuint64_t sides[] = {kSliceDepth, static_cast<cuuint64_t>(problem.m),
-                                static_cast<cuuint64_t>(problem.k / kSliceDepth)};
+                                static_cast<cuuint64_t>(ceil_div(problem.k, kSliceDepth))};
     const cuuint64_t strides[] = {static_cast<cuuint64_t>(product.x.stride * kOperandBytes), kSliceBytes};
     const cuuint32_t box[] = {kSliceDepth, static_cast<cuuint32_t>(shape.tokens),
                               static_cast<cuuint32_t>(WarpgroupBudget(shape).x_slices)};
@@ -126,7 +126,8 @@ bool is_reachable(const void* address) {
 const void* product_entry(const Gpu& gpu, int32_t format, int variant, tw_type x_type) {
     if (kKernels[variant].family != Family::kWarpgroup) return portable_entry(format, variant, x_type);
     if constexpr (kBuildsWarpgroups) {
-        if (gpu.card.has_warpgroups) return warpgroup_entry(format, variant, x_type);
+        if (!gpu.card.has_warpgroups) return nullptr;
+        return with_group(format, [&]<Group Formats>() { return warpgroup_entry<Formats>(variant, x_type); });
     }
     return nullptr;
 }

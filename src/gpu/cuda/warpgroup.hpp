@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include "gpu/formats.hpp"
 #include "tilewright/base.h"
 
 namespace tw::gpu {
@@ -17,7 +18,8 @@ inline constexpr bool kBuildsWarpgroups = false;
 #endif
 
 /// Takes a Product and the CUtensorMap of its X. Null if `variant` is of another family.
-const void* warpgroup_entry(int32_t format, int variant, tw_type x_type);
+template <Group Formats>
+const void* warpgroup_entry(int variant, tw_type x_type);
 
 /// Like limit_entry(TW_LIMIT_MULTIPLY), with wgmma.
 const void* warpgroup_limit_entry();

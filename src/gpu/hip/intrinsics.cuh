@@ -70,6 +70,28 @@ TW_DEVICE uint32_t mask_and_set(uint32_t word, uint32_t mask, uint32_t set) {
     return (word & mask) | set;
 }
 
+TW_DEVICE uint32_t blend_bits(uint32_t mask, uint32_t set, uint32_t clear) {
+    return (set & mask) | (clear & ~mask);
+}
+
+/// The low four nibbles, each in a byte.
+TW_DEVICE uint32_t spread_nibbles(uint32_t nibbles) {
+    const uint32_t pairs = (nibbles & 0xFF) | (nibbles & 0xFF00) << 8;
+    return (pairs | pairs << 4) & 0x0F0F0F0F;
+}
+
+TW_DEVICE uint32_t permute_bytes(uint32_t low, uint32_t high, uint32_t selectors) {
+    return select_bytes(low, high, spread_nibbles(selectors));
+}
+
+/// Selectors from 12 up mean something else here, so they become 8 to 11.
+TW_DEVICE uint32_t look_up_bytes(uint64_t table, uint32_t selectors) {
+    constexpr uint32_t kFours = 0x04040404;
+    const uint32_t bytes = spread_nibbles(selectors);
+    return select_bytes(static_cast<uint32_t>(table), static_cast<uint32_t>(table >> 32),
+                        bytes & ~(bytes >> 1 & kFours));
+}
+
 template <tw_type Type>
 TW_DEVICE uint32_t round_pair(float low, float high) {
     if constexpr (Type == TW_TYPE_F16) return round_to_half(low) | uint32_t{round_to_half(high)} << 16;
@@ -123,20 +145,21 @@ class WarpCopier {
 public:
     TW_DEVICE WarpCopier(int /*warp*/, int /*stages*/) {}
 
-    /// Every load comes before the first store, so that all are in flight together. Spare lanes repeat the last vector.
-    template <int Bytes>
-    TW_DEVICE void start(int /*stage*/, std::byte* to, const std::byte* from) const {
-        constexpr int kVectors = Bytes / kVectorBytes;
-        constexpr int kRounds = ceil_div(kVectors, kLanes);
-        const int lane = lane_index();
-        Vector held[kRounds];
+    /// The loads of a batch come before its stores, so that they are in flight together. Spare lanes repeat the last
+    /// vector.
+    TW_DEVICE void start(int /*stage*/, std::byte* to, const std::byte* from, int bytes) const {
+        constexpr int kBatchVectors = 160;
+        constexpr int kRounds = ceil_div(kBatchVectors, kLanes);
+        const int last = bytes / kVectorBytes - 1;
+#pragma unroll 1
+        for (int batch = 0; batch <= last; batch += kRounds * kLanes) {
+            const int first = batch + lane_index();
+            Vector held[kRounds];
 #pragma unroll
-        for (int i = 0; i < kRounds; ++i) {
-            held[i] = load_fresh(from + lesser(i * kLanes + lane, kVectors - 1) * kVectorBytes);
-        }
+            for (int i = 0; i < kRounds; ++i)
+                held[i] = load_fresh(from + lesser(first + i * kLanes, last) * kVectorBytes);
 #pragma unroll
-        for (int i = 0; i < kRounds; ++i) {
-            reinterpret_cast<Vector*>(to)[lesser(i * kLanes + lane, kVectors - 1)] = held[i];
+            for (int i = 0; i < kRounds; ++i) reinterpret_cast<Vector*>(to)[lesser(first + i * kLanes, last)] = held[i];
         }
     }
 

@@ -74,8 +74,8 @@ TW_DEVICE void sync_block() {
 }
 
 TW_DEVICE std::byte* dynamic_shared() {
-    // The widest thing kept there is RDNA3's slice of a unit.
-    alignas(32) extern __shared__ std::byte shared_bytes[];
+    // The widest thing kept there is a vector.
+    alignas(16) extern __shared__ std::byte shared_bytes[];
     return shared_bytes;
 }
 
@@ -94,6 +94,11 @@ TW_DEVICE void atomicMin(uint32_t* to, uint32_t value) {
 
 TW_DEVICE void atomicMax(uint32_t* to, uint32_t value) {
     __hip_atomic_fetch_max(to, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+
+/// Each byte of `selectors` picks one of `low` and `high`. 8 to 11 give copies of the top bit of byte 1, 3, 5 or 7.
+TW_DEVICE uint32_t select_bytes(uint32_t low, uint32_t high, uint32_t selectors) {
+    return __builtin_amdgcn_perm(high, low, selectors);
 }
 
 TW_DEVICE float widen_half(uint16_t half) {

@@ -4,34 +4,32 @@
 #pragma once
 
 #include "base/half.hpp"
+#include "gpu/codecs/codecs.cuh"
 #include "gpu/kernels/work.cuh"
 
 namespace tw::gpu {
 
-/// By token, and by the rows that a lane's A fragment has.
+/// By token, and by ValuePlaces::row_offset().
 using ExactSums = float[kExactShape.tokens][kUnitRows];
 using ExactX = float[kExactShape.tokens][kStepDepth];
 
 /// A k-step is summed apart from those before it, which keeps rounding small however deep the product.
-template <class Codec>
-TW_DEVICE void add_exact_step(ExactSums& sums, const typename Codec::Unit& unit, const ExactX& x, int lane) {
-    constexpr FragmentMap a = Atom::kA;
-    const auto header = Codec::load_header(unit, lane);
+template <Group Formats>
+TW_DEVICE void add_exact_step(ExactSums& sums, int32_t format, const PackedUnit& unit, const ExactX& x, int lane) {
+    const ValuePlaces places(lane);
     ExactSums step = {};
+#pragma unroll 1
+    for (int slice = 0; slice * kSliceCouples < unit.couples; ++slice) {
+        float weights[kSliceValues];
+        with_codec<Formats>(format, [&]<class Codec>(Codec) { Codec::decode_exactly(weights, unit, slice, lane); });
 #pragma unroll
-    for (int index = 0; index < kStepSlices; ++index) {
-        const auto slice = Codec::load_slice(unit, index, lane);
-#pragma unroll
-        for (int pair = 0; pair < kSliceFragments * kFragmentPairs; ++pair) {
-            const int element = pair % kFragmentPairs * 2;
-            const int depth = index * kSliceDepth + pair / kFragmentPairs * Atom::kDepth + a.column(lane, element);
-            float weights[2];
-            Codec::decode_exactly(weights, slice, index, pair, header, lane);
+        for (int value = 0; value < kSliceValues; value += 2) {
 #pragma unroll
             for (int token = 0; token < kExactShape.tokens; ++token) {
-                const float2 values = *reinterpret_cast<const float2*>(&x[token][depth]);
-                float& sum = step[token][a.row.of_element(element)];
-                sum = fmaf(weights[1], values.y, fmaf(weights[0], values.x, sum));
+                const float2 pair =
+                    *reinterpret_cast<const float2*>(&x[token][slice * kSliceDepth + places.depth(value)]);
+                float& sum = step[token][ValuePlaces::row_offset(value)];
+                sum = fmaf(weights[value + 1], pair.y, fmaf(weights[value], pair.x, sum));
             }
         }
     }
@@ -48,7 +46,7 @@ TW_DEVICE void gather_exact_sums(ExactSums& totals, const ExactSums& sums, int l
         if ((row & ~a.row.of_element(~0)) != 0) continue;
 #pragma unroll
         for (int token = 0; token < kExactShape.tokens; ++token) {
-            float sum = sums[token][row];
+            float sum = sums[token][Atom::strip_row(row)];
 #pragma unroll
             for (int bit = 1; bit < kLanes; bit *= 2) {
                 if (a.column.of_lane(bit) != 0) sum += float_from_bits(read_lane(float_bits(sum), lane ^ bit));
@@ -59,27 +57,31 @@ TW_DEVICE void gather_exact_sums(ExactSums& totals, const ExactSums& sums, int l
     }
 }
 
-template <class Codec>
+template <Group Formats>
 __global__ void __launch_bounds__(kExactShape.warps* kLanes, 2) multiply_exact(TW_KERNEL_ARGUMENT Product product) {
+    using Sizes = UnitSizes<Formats>;
+    const PackedMatrix& weights = product.weights;
     alignas(kVectorBytes) __shared__ ExactX x;
     __shared__ ExactSums totals[kExactShape.warps];
     const int lane = lane_index();
     const int warp = warp_index();
     wait_for_previous_kernel();
     for_each_segment(product.schedule, [&](const Segment& segment, const TileBounds& bounds) {
-        const auto* units = first_unit<Codec>(product, segment, bounds, warp);
+        const std::byte* unit = first_unit(product, segment, bounds, warp);
         ExactSums sums = {};
 #pragma unroll 1
-        for (int step = 0; step < segment.steps; ++step) {
+        for (int step = segment.first_step; step < segment.first_step + segment.steps; ++step) {
             sync_block();
 #pragma unroll 8
             for (int i = thread_index(); i < kExactShape.tokens * kStepDepth; i += kExactShape.warps * kLanes) {
                 const int token = bounds.first_token + lesser(i / kStepDepth, bounds.tokens - 1);
-                x[i / kStepDepth][i % kStepDepth] =
-                    load_activation(product.x, token, int64_t{segment.first_step + step} * kStepDepth + i % kStepDepth);
+                const int64_t depth = int64_t{step} * kStepDepth + i % kStepDepth;
+                const bool exists = !Sizes::kHasTails || depth < product.schedule.problem().k;
+                x[i / kStepDepth][i % kStepDepth] = exists ? load_activation(product.x, token, depth) : 0;
             }
             sync_block();
-            add_exact_step<Codec>(sums, units[step], x, lane);
+            add_exact_step<Formats>(sums, weights.format, {unit, Sizes::couples(weights, step), false}, x, lane);
+            unit += weights.unit_bytes;
         }
         gather_exact_sums(totals[warp], sums, lane);
         sync_warp();

@@ -7,6 +7,7 @@
 // The rings are filled before the wait for the previous kernel, so weights stream in across the gap between launches.
 #pragma once
 
+#include "gpu/codecs/codecs.cuh"
 #include "gpu/kernels/step_loader.cuh"
 #include "gpu/kernels/work.cuh"
 
@@ -28,17 +29,17 @@ struct UnitRun {
     }
 };
 
-template <class Codec, tw_type Source, int Tokens, int Warps>
+template <Group Formats, tw_type Source, int Tokens, int Warps>
 class SmallWarp {
     static constexpr tw_type kOperand = Source == TW_TYPE_F16 ? TW_TYPE_F16 : TW_TYPE_BF16;
-    using Unit = typename Codec::Unit;
-    using Loader = StepLoader<Source, Tokens>;
+    using Sizes = UnitSizes<Formats>;
+    using Loader = StepLoader<Source, Tokens, Sizes::kHasTails>;
 
 public:
     TW_DEVICE explicit SmallWarp(const Product& product)
         : product_(product),
           rows_(static_cast<int>(product.schedule.tile().n)),
-          layout_(sizeof(Unit), product.pipeline.weight_stages, Tokens, rows_),
+          layout_(Sizes::whole_bytes(product.weights), product.pipeline.weight_stages, Tokens, rows_),
           shared_(opaque_shared(dynamic_shared() + warp_ * layout_.bytes)),
           copier_(warp_, product.pipeline.weight_stages) {}
 
@@ -48,19 +49,24 @@ public:
         const int stages = product_.pipeline.weight_stages;
         const UnitRun run(segment.steps, strips, warp_, Warps);
 
-        const int64_t strip_bytes = product_.schedule.steps_per_tile() * int64_t{sizeof(Unit)};
-        const int64_t to_next_step = int64_t{sizeof(Unit)} - (strips - 1) * strip_bytes;
-        const auto* ahead =
-            reinterpret_cast<const std::byte*>(first_unit<Codec>(product_, segment, bounds, run.strip) + run.step);
+        const PackedMatrix& weights = product_.weights;
+        const int unit_bytes = Sizes::whole_bytes(weights);
+        const int64_t to_next_step = unit_bytes - (strips - 1) * weights.strip_bytes;
+        const std::byte* ahead = first_unit(product_, segment, bounds, run.strip) + int64_t{run.step} * unit_bytes;
+        int step = segment.first_step + run.step;
+        int ahead_step = step;
         int ahead_strips = strips - run.strip;
         int unfetched = run.units;
         const auto fetch = [&](int stage) {
             if (unfetched == 0) return copier_.pass();
-            copier_.template start<sizeof(Unit)>(stage, shared_ + stage * sizeof(Unit), ahead);
+            copier_.start(stage, shared_ + stage * unit_bytes, ahead, Sizes::bytes(weights, ahead_step));
             --unfetched;
             const bool wraps = --ahead_strips == 0;
-            ahead += wraps ? to_next_step : strip_bytes;
-            if (wraps) ahead_strips = strips;
+            ahead += wraps ? to_next_step : weights.strip_bytes;
+            if (wraps) {
+                ahead_strips = strips;
+                ++ahead_step;
+            }
         };
         RingCursor filling = cursor_;
 #pragma unroll 1
@@ -72,11 +78,11 @@ public:
         auto* const sums = reinterpret_cast<float2*>(shared_ + layout_.sums);
 #pragma unroll 1
         for (int i = lane_; i < Tokens * rows_ / 2; i += kLanes) sums[i] = {0, 0};
-        Loader loader(product_.x, bounds, segment.first_step + run.step, shared_ + layout_.x, lane_);
+        Loader loader(product_.x, bounds, step, Sizes::slices_left(weights, step), shared_ + layout_.x, lane_);
 
         wait_for_previous_kernel();
         if (run.units > 0) loader.prefetch();
-        for (int left = run.units, strip = run.strip; left > 0; strip = 0) {
+        for (int left = run.units, strip = run.strip; left > 0; strip = 0, ++step) {
             const int end = lesser(strip + left, strips);
             left -= end - strip;
             loader.next_step();
@@ -85,7 +91,8 @@ public:
             do {
                 hand_over(product_, bounds, unfetched);
                 copier_.wait(cursor_.stage, cursor_.lap);
-                multiply(reinterpret_cast<const Unit*>(shared_)[cursor_.stage], loader, sums + strip * (kUnitRows / 2));
+                multiply({shared_ + cursor_.stage * unit_bytes, Sizes::couples(weights, step), true}, loader,
+                         sums + strip * (kUnitRows / 2));
                 sync_warp();
                 fetch(cursor_.stage);
                 cursor_.advance(stages);
@@ -116,28 +123,31 @@ private:
         return reinterpret_cast<float2*>(dynamic_shared() + warp * layout_.bytes + layout_.sums);
     }
 
-    TW_DEVICE void multiply(const Unit& unit, const Loader& loader, float2* strip_sums) const {
-        const auto scales = Codec::template scales<kOperand>(Codec::load_header(unit, lane_), product_.factors);
+    TW_DEVICE void multiply(const PackedUnit& unit, const Loader& loader, float2* strip_sums) const {
         // Two chains, so that an instruction seldom waits for the one before.
         Atom::Sums sums = {};
         Atom::Sums more = {};
+        with_codec<Formats>(product_.weights.format, [&]<class Codec>(Codec) {
+            const auto scales = Codec::template scales<kOperand>(Codec::load_header(unit, lane_), product_.factors);
 #pragma unroll
-        for (int index = 0; index < kStepSlices; ++index) {
-            const auto slice = Codec::load_slice(unit, index, lane_);
+            for (int index = 0; index < kStepSlices; ++index) {
+                const auto slice = Codec::load_slice(unit, index, lane_);
 #pragma unroll
-            for (int couple = index * kSliceCouples; couple < (index + 1) * kSliceCouples; ++couple) {
-                Couple a;
-                Codec::template decode<kOperand>(a, slice, couple, scales, lane_);
-                loader.template multiply<kOperand>(couple % 2 == 0 ? sums : more, a, couple);
+                for (int couple = index * kSliceCouples; couple < (index + 1) * kSliceCouples; ++couple) {
+                    Couple a;
+                    Codec::template decode<kOperand>(a, slice, couple, scales, lane_);
+                    loader.template multiply<kOperand>(couple % 2 == 0 ? sums : more, a, couple);
+                }
             }
-        }
-#pragma unroll
-        for (int e = 0; e < Atom::kC.elements; ++e) sums[e] += more[e];
-        for_each_pair(sums, lane_, [&](int token, int row, float low, float high) {
-            if (Tokens < Atom::kTokens && token >= Tokens) return;
-            float2& sum = strip_sums[token * (rows_ / 2) + static_cast<unsigned>(row) / 2];
-            sum = {sum.x + low, sum.y + high};
         });
+        const SumPlaces places(lane_);
+#pragma unroll
+        for (int e = 0; e < Atom::kC.elements; ++e) {
+            if ((e & Atom::kPairBit) != 0 || (Tokens < Atom::kTokens && places.token(e) >= Tokens)) continue;
+            const int other = e | Atom::kPairBit;
+            float2& sum = strip_sums[places.token(e) * (rows_ / 2) + static_cast<unsigned>(places.row(e)) / 2];
+            sum = {sum.x + (sums[e] + more[e]), sum.y + (sums[other] + more[other])};
+        }
     }
 
     const Product& product_;
@@ -151,12 +161,12 @@ private:
 };
 
 /// X is aligned to vectors. Where launches overlap, a block of this one and a block of the next fit together.
-template <class Codec, tw_type Source, int Tokens, int Warps>
+template <Group Formats, tw_type Source, int Tokens, int Warps>
 __global__ void __launch_bounds__(Warps* kLanes, kOverlapsLaunches ? 2 : 1)
     multiply_small(TW_KERNEL_ARGUMENT Product product) {
     if constexpr (kHasBfloat || Source == TW_TYPE_F16) {
         hand_over_if_untimed(product);
-        SmallWarp<Codec, Source, Tokens, Warps> warp(product);
+        SmallWarp<Formats, Source, Tokens, Warps> warp(product);
         __shared__ Destination destination;
         bool first = true;
         for_each_segment(product.schedule, [&](const Segment& segment, const TileBounds& bounds) {

@@ -6,7 +6,7 @@
 
 namespace tw::gpu {
 
-template <tw_type Source, int Tokens>
+template <tw_type Source, int Tokens, bool HasTails>
 class StepLoader {
     static constexpr int kTokenBytes = kStepDepth * sizeof(Element<Source>);
     static constexpr int kTokenVectors = kTokenBytes / kVectorBytes;
@@ -19,12 +19,14 @@ class StepLoader {
     static_assert(Tokens <= Atom::kTokens);
 
 public:
-    TW_DEVICE StepLoader(const Activations& x, const TileBounds& bounds, int first_step, std::byte* shared, int lane)
+    TW_DEVICE StepLoader(const Activations& x, const TileBounds& bounds, int first_step, int slices, std::byte* shared,
+                         int lane)
         : stride_(x.stride * sizeof(Element<Source>)),
           next_(static_cast<const std::byte*>(x.data) + bounds.first_token * stride_ +
                 int64_t{first_step} * kTokenBytes),
           factor_(x.factor),
           tokens_(bounds.tokens),
+          slices_(slices),
           shared_(shared),
           lane_(lane) {}
 
@@ -73,8 +75,10 @@ private:
         // Opaque, or each token's address would be worked out once and held in registers throughout.
         const int last = opaque(tokens_ - 1);
         for_each_vector([&](Vector& loaded, int token, int vector) {
-            loaded = load_fresh(next_ + (token == 0 ? 0 : lesser(token, last)) * stride_ + vector * kVectorBytes);
+            const std::byte* from = next_ + (token == 0 ? 0 : lesser(token, last)) * stride_ + vector * kVectorBytes;
+            loaded = !HasTails || vector / (kTokenVectors / kStepSlices) < slices_ ? load_fresh(from) : Vector{};
         });
+        slices_ -= kStepSlices;
         next_ += kTokenBytes;
     }
 
@@ -82,6 +86,7 @@ private:
     const std::byte* next_;
     float factor_;
     int tokens_;
+    int slices_;  ///< That X has, from `next_` on.
     SharedX<kStepDepth> shared_;
     int lane_;
     Vector loaded_[kVectors];

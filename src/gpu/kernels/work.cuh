@@ -4,10 +4,9 @@
 // no block ever waits for another, and the workspace needs no counters and no clearing.
 #pragma once
 
-#include <type_traits>
-
+#include "formats/q4_k.hpp"
 #include "gpu/arguments.hpp"
-#include "gpu/kernels/fragments.cuh"
+#include "gpu/codecs/unit.cuh"
 
 namespace tw::gpu {
 
@@ -60,16 +59,35 @@ TW_DEVICE void hand_over_if_untimed(const Product& product) {
 }
 
 /// The segment's first unit of one of the tile's strips. Strips past the matrix repeat its last one.
-template <class Codec>
-TW_DEVICE const typename Codec::Unit* first_unit(const Product& product, const Segment& segment,
-                                                 const TileBounds& bounds, int strip) {
+TW_DEVICE const std::byte* first_unit(const Product& product, const Segment& segment, const TileBounds& bounds,
+                                      int strip) {
     const int64_t in_matrix = bounds.first_row / kUnitRows + lesser(strip, bounds.strips() - 1);
-    return reinterpret_cast<const typename Codec::Unit*>(product.weights) +
-           (in_matrix * product.schedule.steps_per_tile() + segment.first_step);
+    const PackedMatrix& weights = product.weights;
+    return weights.bytes + (in_matrix * weights.strip_bytes + int64_t{segment.first_step} * weights.unit_bytes);
 }
 
-template <tw_type Type>
-using Element = std::conditional_t<Type == TW_TYPE_F32, float, uint16_t>;
+/// The sizes of a matrix's units, as constants where the group allows.
+template <Group Formats>
+struct UnitSizes {
+    static constexpr bool kHasTails = has_tails(Formats);
+
+    static TW_DEVICE int whole_bytes(const PackedMatrix& weights) {
+        return Formats == Group::kQ4K ? kUnitRows * static_cast<int>(sizeof(BlockQ4K)) : weights.unit_bytes;
+    }
+
+    static TW_DEVICE int couples(const PackedMatrix& weights, int step) {
+        return kHasTails ? lesser(weights.couples - step * kStepCouples, kStepCouples) : kStepCouples;
+    }
+
+    static TW_DEVICE int bytes(const PackedMatrix& weights, int step) {
+        return kHasTails ? whole_bytes(weights) / kStepCouples * couples(weights, step) : whole_bytes(weights);
+    }
+
+    /// The slices of X from a k-step on. The product takes any further ones for zeros.
+    static TW_DEVICE int slices_left(const PackedMatrix& weights, int step) {
+        return (weights.couples + 1) / kSliceCouples - step * kStepSlices;
+    }
+};
 
 enum class Store { kPairs, kSingles, kAtomic };
 
@@ -151,6 +169,11 @@ private:
     }
 };
 
+/// The square root of what undoes a token's scaling. The whole of it may lie outside the range of f32.
+TW_DEVICE float token_factor(const Results& y, const TileBounds& bounds, int token) {
+    return load_fresh_scalar(y.token_factors + bounds.first_token + lesser(token, bounds.tokens - 1));
+}
+
 /// Calls body(store) once, where store(token, row, first, second) takes a kernel's raw sums anywhere in its tile.
 template <class Body>
 TW_DEVICE void write_sums(const Results& y, const Destination& destination, const TileBounds& bounds,
@@ -158,32 +181,42 @@ TW_DEVICE void write_sums(const Results& y, const Destination& destination, cons
     destination.write([&](const auto& store) {
         body([&](int token, int row, float low, float high) {
             if (token >= bounds.tokens) return;
-            low *= y.factor;
-            high *= y.factor;
-            if (!kHasBfloat && y.token_factors != nullptr) {
-                const float factor = y.token_factors[bounds.first_token + token];
-                low *= factor;
-                high *= factor;
-            }
-            store(token, row, low, high);
+            const float root = y.token_factors != nullptr ? token_factor(y, bounds, token) : 1;
+            store(token, row, low * root * y.factor * root, high * root * y.factor * root);
         });
     });
 }
 
-/// Writes a warp's sums: `Strips` neighbouring strips, each over all of the tile's tokens.
+/// Writes a warp's sums: `Strips` neighbouring strips, each over all of the tile's tokens. They are scaled in place
+/// first, once for all the ways of storing them.
 template <int Strips, int Atoms>
 TW_DEVICE void write_fragments(const Product& product, const Segment& segment, const TileBounds& bounds,
-                               const Atom::Sums (&sums)[Strips][Atoms], int first_strip, int lane) {
-    write_sums(product.y, Destination::of(product, segment, bounds), bounds, [&](const auto& store) {
+                               Atom::Sums (&sums)[Strips][Atoms], int first_strip, int lane) {
+    const SumPlaces places(lane);
+    const auto for_each_sum = [&](const auto& visit) {
 #pragma unroll
-        for (int atom = 0; atom < Atoms; ++atom) {
+        for (int i = 0; i < Atoms * Strips; ++i) {
 #pragma unroll
-            for (int strip = 0; strip < Strips; ++strip) {
-                for_each_pair(sums[strip][atom], lane, [&](int token, int row, float low, float high) {
-                    store(atom * Atom::kTokens + token, (first_strip + strip) * kUnitRows + row, low, high);
-                });
-            }
+            for (int e = 0; e < Atom::kC.elements; ++e)
+                visit(sums[i % Strips][i / Strips], e, i / Strips * Atom::kTokens + places.token(e), i % Strips);
         }
+    };
+    const Results& y = product.y;
+    if (y.token_factors == nullptr) {
+        for_each_sum([&](Atom::Sums& atom, int e, int /*token*/, int /*strip*/) { atom[e] *= y.factor; });
+    } else {
+        for_each_sum([&](Atom::Sums& atom, int e, int token, int /*strip*/) {
+            if ((e & Atom::kPairBit) != 0) return;
+            const float root = token_factor(y, bounds, token);
+            atom[e] = atom[e] * root * y.factor * root;
+            atom[e | Atom::kPairBit] = atom[e | Atom::kPairBit] * root * y.factor * root;
+        });
+    }
+    Destination::of(product, segment, bounds).write([&](const auto& store) {
+        for_each_sum([&](Atom::Sums& atom, int e, int token, int strip) {
+            if ((e & Atom::kPairBit) != 0 || token >= bounds.tokens) return;
+            store(token, (first_strip + strip) * kUnitRows + places.row(e), atom[e], atom[e | Atom::kPairBit]);
+        });
     });
 }
 

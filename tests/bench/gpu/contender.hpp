@@ -1,4 +1,4 @@
-// One way to multiply by a Q4_K matrix on a CUDA card, as the peer benchmark sees it.
+// One way to multiply by a matrix on a CUDA card, as the peer benchmark sees it.
 #pragma once
 
 #include <memory>

@@ -88,7 +88,7 @@ public:
         const uint32_t flags = (has(":borrowed") ? TW_EXECUTOR_BORROW : 0) | (has(":exact") ? TW_EXECUTOR_EXACT : 0);
         for (int64_t i = 0; i < matrix.copies; ++i) {
             const uint8_t* copy = blocks_.address() + i * matrix.bytes.size() % blocks_.size();
-            assert_ok(tw_executor_create(card(), TW_FORMAT_Q4_K, n_, k_, copy, matrix.bytes.size(), flags,
+            assert_ok(tw_executor_create(card(), matrix.format, n_, k_, copy, matrix.bytes.size(), flags,
                                          executors_.emplace_back().out()));
         }
     }
@@ -160,7 +160,7 @@ private:
     static std::vector<uint8_t> dense(const Matrix& matrix) {
         std::vector<float> weights(matrix.n * matrix.k);
         assert_ok(
-            tw_dequantize(TW_FORMAT_Q4_K, matrix.bytes.data(), matrix.bytes.size(), weights.data(), weights.size()));
+            tw_dequantize(matrix.format, matrix.bytes.data(), matrix.bytes.size(), weights.data(), weights.size()));
         return test::encode(weights, TW_TYPE_F16);
     }
 

@@ -6,15 +6,18 @@
 
 #include "base/arithmetic.hpp"
 #include "bench/gpu/contender.hpp"
+#include "cli/support/random_blocks.hpp"
 #include "cli/workload.hpp"
 #include "gpu/rig.hpp"
+#include "support/query.hpp"
 
 using namespace tw;
 using namespace tw::bench;
 
 namespace {
 
-constexpr const char* kUsage = R"(usage: gpu_peers SHAPES TOKENS CONTENDER...
+constexpr const char* kUsage = R"(usage: gpu_peers FORMAT SHAPES TOKENS CONTENDER...
+  FORMAT     a name such as Q4_K, or a list of them
   SHAPES     grid, or a list such as 4096x4096,5120x17408 (n by k)
   TOKENS     grid, or a list such as 1,23,512
   CONTENDER  f32, f16 or bf16, each with any of :ck :data-parallel :portable :invariant :exact :borrowed :interrupted
@@ -76,14 +79,15 @@ double error_of(const GpuContender& contender, const Matrix& matrix, std::span<c
         got.insert(got.end(), y.end() - rows, y.end());
         for (const auto weights : {std::span(matrix.bytes).first(bytes), std::span(matrix.bytes).last(bytes)}) {
             const std::vector<double> part =
-                test::reference_q4k(weights, x.subspan(token * matrix.k, matrix.k), matrix.k);
+                test::reference_of(matrix.format, weights, x.subspan(token * matrix.k, matrix.k), matrix.k);
             expected.insert(expected.end(), part.begin(), part.end());
         }
     }
     return test::relative_error(got, expected);
 }
 
-void measure_cell(std::vector<Entrant>& entrants, const Matrix& matrix, std::span<const float> x) {
+void measure_cell(std::vector<Entrant>& entrants, const std::string& format, const Matrix& matrix,
+                  std::span<const float> x) {
     constexpr size_t kRounds = 5;
     // A model's graph has hundreds of products. Heavy ones need fewer to hide the gap between replays.
     constexpr int64_t kLeastCalls = 128;
@@ -99,14 +103,14 @@ void measure_cell(std::vector<Entrant>& entrants, const Matrix& matrix, std::spa
         entrant.seconds.push_back(take_turn(*entrant.contender) / static_cast<double>(calls));
     }
     for (const Entrant& entrant : entrants) {
-        std::printf("%" PRId64 ",%" PRId64 ",%" PRId64 ",%s,%.2f,%.2g,%s\n", matrix.n, matrix.k,
+        std::printf("%s,%" PRId64 ",%" PRId64 ",%" PRId64 ",%s,%.2f,%.2g,%s\n", format.c_str(), matrix.n, matrix.k,
                     std::ssize(x) / matrix.k, entrant.name.c_str(), cli::median(entrant.seconds) * 1e6,
                     error_of(*entrant.contender, matrix, x), entrant.contender->detail().c_str());
     }
     std::fflush(stdout);
 }
 
-void run(const std::vector<std::string>& arguments) {
+void run(const std::string& format_name, const std::vector<std::string>& arguments) {
     std::vector<cli::MatrixShape> shapes(cli::kGpuShapes.begin(), cli::kGpuShapes.end());
     std::vector<int64_t> tokens(cli::kGpuTokens.begin(), cli::kGpuTokens.end());
     if (arguments[0] != "grid") {
@@ -116,15 +120,14 @@ void run(const std::vector<std::string>& arguments) {
     }
     if (arguments[1] != "grid") tokens = numbers(arguments[1]);
 
-    test::open_gpu_or_skip();
-    std::puts("n,k,m,contender,microseconds,error,detail");
+    const auto format = test::query<int32_t>(tw_format_find, format_name.c_str());
     for (const auto [n, k] : shapes) {
-        Matrix matrix{.format = TW_FORMAT_Q4_K, .n = n, .k = k, .copies = 0, .bytes = test::random_q4k(n, k, 1)};
+        Matrix matrix{.format = format, .n = n, .k = k, .copies = 0, .bytes = cli::random_blocks(format, n, k)};
         matrix.copies = cli::rotation_copies(std::ssize(matrix.bytes));
         const std::vector<float> x = test::gaussian(std::ranges::max(tokens) * k, 2);
         std::vector<Entrant> entrants;
         for (const std::string& argument : std::span(arguments).subspan(2)) entrants.push_back(enter(argument, matrix));
-        for (const int64_t m : tokens) measure_cell(entrants, matrix, std::span(x).first(m * k));
+        for (const int64_t m : tokens) measure_cell(entrants, format_name, matrix, std::span(x).first(m * k));
     }
 }
 
@@ -132,8 +135,11 @@ void run(const std::vector<std::string>& arguments) {
 
 int main(int argc, char** argv) {
     try {
-        if (argc < 4) throw std::invalid_argument("too few arguments");
-        run({argv + 1, argv + argc});
+        if (argc < 5) throw std::invalid_argument("too few arguments");
+        test::open_gpu_or_skip();
+        std::puts("format,n,k,m,contender,microseconds,error,detail");
+        std::istringstream formats(argv[1]);
+        for (std::string format; std::getline(formats, format, ',');) run(format, {argv + 2, argv + argc});
     } catch (const std::exception& error) {
         std::fprintf(stderr, "gpu_peers: %s\n%s", error.what(), kUsage);
         return 1;

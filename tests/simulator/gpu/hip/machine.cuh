@@ -50,6 +50,19 @@ inline void atomicMax(uint32_t* to, uint32_t value) {
 
 // Out of line, or their many copies would double the time to compile.
 
+[[gnu::noinline]] inline uint32_t select_bytes(uint32_t low, uint32_t high, uint32_t selectors) {
+    const uint64_t bytes = uint64_t{high} << 32 | low;
+    uint32_t result = 0;
+    for (int at = 0; at < 32; at += 8) {
+        const uint32_t selector = selectors >> at & 0xFF;
+        const uint64_t byte = selector < 8    ? bytes >> 8 * selector
+                              : selector < 12 ? -(bytes >> (16 * (selector - 8) + 15) & 1)
+                                              : -uint64_t{selector > 12};
+        result |= (byte & 0xFF) << at;
+    }
+    return result;
+}
+
 [[gnu::noinline]] inline float widen_half(uint16_t half) {
     return half_to_float(half);
 }
@@ -70,8 +83,8 @@ void run_instruction(float* c, const uint32_t* a, const uint32_t* b) {
     simulator::run_instruction(Type, c, a, b);
 }
 
-/// More specialised than the entry() of codecs.cuh, and so chosen instead: a bare address would lose the arguments'
-/// types.
+/// More specialised than the entry() of kernels/entry.cuh, and so chosen instead: a bare address would lose the
+/// arguments' types.
 template <class First, class... Rest>
 const void* entry(void (*kernel)(First, Rest...)) {
     static std::mutex lock;

@@ -4,14 +4,15 @@
 //     X warp        -- tensor copies -> ring of slices  /   and multiply them by X with wgmma
 //
 // The rings are separate so that weights can run further ahead, and can start before the previous kernel has ended.
+#pragma once
+
+#include "gpu/codecs/codecs.cuh"
 #include "gpu/cuda/warpgroup.hpp"
 #include "gpu/cuda/wgmma.cuh"
-#include "gpu/kernels/codecs.cuh"
-#include "gpu/kernels/idle_work.cuh"
+#include "gpu/kernels/entry.cuh"
 #include "gpu/kernels/work.cuh"
 
 namespace tw::gpu {
-namespace {
 
 struct RingBarriers {
     Barrier full[kMaxStages];
@@ -19,18 +20,17 @@ struct RingBarriers {
 };
 
 /// One role's view of a ring.
-template <int StageBytes>
 class Ring {
 public:
-    TW_DEVICE Ring(RingBarriers& barriers, std::byte* bytes, int stages)
-        : barriers_(barriers), bytes_(bytes), stages_(stages) {}
+    TW_DEVICE Ring(RingBarriers& barriers, std::byte* bytes, int stage_bytes, int stages)
+        : barriers_(barriers), bytes_(bytes), stage_bytes_(stage_bytes), stages_(stages) {}
 
-    /// Waits until the next stage is free. `copy(to, barrier)` must bring exactly the stage.
+    /// Waits until the next stage is free. `copy(to, barrier)` must bring exactly `bytes`.
     template <class Copy>
-    TW_DEVICE void fill(const Copy& copy) {
+    TW_DEVICE void fill(int bytes, const Copy& copy) {
         barriers_.empty[cursor_.stage].wait(cursor_.lap ^ 1);
-        barriers_.full[cursor_.stage].arrive_expecting(StageBytes);
-        copy(bytes_ + cursor_.stage * StageBytes, barriers_.full[cursor_.stage]);
+        barriers_.full[cursor_.stage].arrive_expecting(bytes);
+        copy(bytes_ + cursor_.stage * stage_bytes_, barriers_.full[cursor_.stage]);
         cursor_.advance(stages_);
     }
 
@@ -42,7 +42,7 @@ public:
         return stage;
     }
 
-    TW_DEVICE const std::byte* bytes(int stage) const { return bytes_ + stage * StageBytes; }
+    TW_DEVICE const std::byte* bytes(int stage) const { return bytes_ + stage * stage_bytes_; }
 
     /// The stage is free once its barrier has had the arrivals that it was made for.
     TW_DEVICE void release(int stage) const { barriers_.empty[stage].arrive(); }
@@ -50,39 +50,43 @@ public:
 private:
     RingBarriers& barriers_;
     std::byte* bytes_;
+    int stage_bytes_;
     int stages_;
     RingCursor cursor_;
 };
 
-template <class Codec, tw_type Type, KernelShape Shape>
-class Block {
-    using Unit = typename Codec::Unit;
+template <Group Formats, tw_type Type, KernelShape Shape>
+class WarpgroupBlock {
+    using Sizes = UnitSizes<Formats>;
     using Sums = Atom::Sums[1][Shape.tokens / Atom::kTokens];
     static constexpr int kXSlices = WarpgroupBudget(Shape).x_slices;
     static constexpr int kXSliceBytes = Shape.tokens * kSliceBytes;
     static constexpr int kNoStage = -1;
 
 public:
-    TW_DEVICE Block(const Product& product, RingBarriers& x, RingBarriers& weights)
+    TW_DEVICE WarpgroupBlock(const Product& product, RingBarriers& x, RingBarriers& weights)
         : product_(product),
-          x_(x, aligned_shared(), product.pipeline.x_stages),
+          x_(x, aligned_shared(), kXSlices * kXSliceBytes, product.pipeline.x_stages),
           weights_(weights, aligned_shared() + product.pipeline.x_stages * kXSlices * kXSliceBytes,
-                   product.pipeline.weight_stages) {}
+                   Shape.warps * Sizes::whole_bytes(product.weights), product.pipeline.weight_stages) {}
 
     /// For one thread.
     TW_DEVICE void fetch_weights() {
         const uint64_t policy = product_.schedule.tile_rows() == 1 ? read_once_policy() : reread_policy();
+        const PackedMatrix& weights = product_.weights;
+        const int unit_bytes = Sizes::whole_bytes(weights);
         int pauses = product_.pipeline.weight_stages - 1;
         for_each_segment(product_.schedule, [&](const Segment& segment, const TileBounds& bounds) {
 #pragma unroll 1
             for (int step = 0; step < segment.steps; ++step) {
                 hand_over(product_, bounds, segment.steps - step);
-                weights_.fill([&](std::byte* to, Barrier& full) {
-                    const Unit* unit = first_unit<Codec>(product_, segment, bounds, 0) + step;
+                const int bytes = Sizes::bytes(weights, segment.first_step + step);
+                weights_.fill(Shape.warps * bytes, [&](std::byte* to, Barrier& full) {
+                    const std::byte* unit = first_unit(product_, segment, bounds, 0) + int64_t{step} * unit_bytes;
 #pragma unroll 1
                     for (int strip = 0; strip < Shape.warps; ++strip) {
-                        bulk_copy(to + strip * sizeof(Unit), unit, sizeof(Unit), full, policy);
-                        if (strip + 1 < bounds.strips()) unit += product_.schedule.steps_per_tile();
+                        bulk_copy(to + strip * unit_bytes, unit, bytes, full, policy);
+                        if (strip + 1 < bounds.strips()) unit += weights.strip_bytes;
                     }
                 });
                 if (pauses > 0) {
@@ -93,7 +97,7 @@ public:
         });
     }
 
-    /// For one thread. Tokens past the matrix arrive as zeros.
+    /// For one thread. Tokens and slices past the matrix arrive as zeros.
     TW_DEVICE void fetch_x(const CUtensorMap& map) {
         prefetch_tensor_map(&map);
         for_each_segment(product_.schedule, [&](const Segment& segment, const TileBounds& bounds) {
@@ -102,7 +106,8 @@ public:
 #pragma unroll 1
             for (int slice = segment.first_step * kStepSlices; slice < end; slice += kXSlices) {
                 hand_over(product_, bounds, (end - slice) / kStepSlices - product_.pipeline.weight_stages);
-                x_.fill([&](std::byte* to, Barrier& full) { tensor_copy(to, &map, bounds.first_token, slice, full); });
+                x_.fill(kXSlices * kXSliceBytes,
+                        [&](std::byte* to, Barrier& full) { tensor_copy(to, &map, bounds.first_token, slice, full); });
             }
         });
     }
@@ -112,15 +117,19 @@ public:
         for_each_segment(product_.schedule, [&](const Segment& segment, const TileBounds& bounds) {
             Sums sums = {};
             int x_stage = kNoStage;
-            pin(sums);
             const int hand_over_at = lead_stages(product_, bounds) + product_.pipeline.weight_stages;
+            const int end = segment.first_step + segment.steps;
+            with_codec<Formats>(product_.weights.format, [&]<class Codec>(Codec) {
+                const int lane = Formats == Group::kQ4K ? lane_index() : opaque(lane_index());
+                pin(sums);
 #pragma unroll 1
-            for (int left = segment.steps; left > 0; --left) {
-                if (left <= hand_over_at) let_next_kernel_start();
-                multiply_step(sums, x_stage, warp);
-            }
-            wait_for_wgmma<0>();
-            pin(sums);
+                for (int left = segment.steps; left > 0; --left) {
+                    if (left <= hand_over_at) let_next_kernel_start();
+                    multiply_step<Codec>(sums, x_stage, Sizes::couples(product_.weights, end - left), warp, lane);
+                }
+                wait_for_wgmma<0>();
+                pin(sums);
+            });
             release_x(x_stage);
             // Opaque, or the tile's bounds and the stores' addresses would be held in registers across the loop.
             const TileBounds afresh(product_.schedule, product_.schedule.position(opaque(segment.tile)));
@@ -140,10 +149,10 @@ private:
 
     /// One slice's instructions stay in flight while the next is decoded. So a stage of X is released a slice late, and
     /// `x_stage` carries the last one from step to step.
-    TW_DEVICE void multiply_step(Sums& sums, int& x_stage, int warp) {
-        const int lane = lane_index();
+    template <class Codec>
+    TW_DEVICE void multiply_step(Sums& sums, int& x_stage, int couples, int warp, int lane) {
         const int stage = weights_.take();
-        const Unit& unit = reinterpret_cast<const Unit*>(weights_.bytes(stage))[warp];
+        const PackedUnit unit{weights_.bytes(stage) + warp * Sizes::whole_bytes(product_.weights), couples, true};
         auto next = Codec::load_slice(unit, 0, lane);
         const auto scales = Codec::template scales<Type>(Codec::load_header(unit, lane), product_.factors);
 #pragma unroll
@@ -173,11 +182,11 @@ private:
     }
 
     const Product& product_;
-    Ring<kXSlices * kXSliceBytes> x_;
-    Ring<Shape.warps * sizeof(Unit)> weights_;
+    Ring x_;
+    Ring weights_;
 };
 
-template <class Codec, tw_type Type, int Tokens, int Warps, int Registers>
+template <Group Formats, tw_type Type, int Tokens, int Warps, int Registers>
 __global__ void TW_MOST_REGISTERS(Registers)
     multiply_warpgroups(TW_KERNEL_ARGUMENT Product product, TW_KERNEL_ARGUMENT CUtensorMap x_map) {
     constexpr KernelShape kShape{Family::kWarpgroup, Tokens, Warps, 1};
@@ -197,7 +206,7 @@ __global__ void TW_MOST_REGISTERS(Registers)
     }
     sync_block();
 
-    Block<Codec, Type, kShape> block(product, x_barriers, weight_barriers);
+    WarpgroupBlock<Formats, Type, kShape> block(product, x_barriers, weight_barriers);
     const int warp = warp_index();
     if (warp < Warps) {
         if constexpr (kRebalances) asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(kConsumerRegisters));
@@ -212,41 +221,13 @@ __global__ void TW_MOST_REGISTERS(Registers)
     }
 }
 
-/// The twin of repeat_atoms().
-__global__ void __launch_bounds__(kLimitThreads) repeat_wgmma(int rounds, float* sink) {
-    constexpr int kAtoms = kLimitRoundSums / Atom::kC.elements;
-    constexpr int kWords = kAtoms * Atom::kTokens * kSliceBytes / sizeof(uint32_t);
-    __shared__ alignas(WarpgroupBudget::kSwizzleBytes) uint32_t x[kWords];
-    for (int i = thread_index(); i < kWords; i += kLimitThreads) x[i] = busy_operands(i);
-    publish_shared();
-    sync_block();
-    const Atom::A a{busy_operands(1), busy_operands(2), busy_operands(3), busy_operands(4)};
-    Atom::Sums sums[kAtoms] = {};
-    pin(sums);
-    for (int round = 0; round < rounds; ++round) {
-        begin_wgmma_group();
-        wgmma<TW_TYPE_F16>(sums, a, describe_b(shared_address(x)));
-        end_wgmma_group();
-        wait_for_wgmma<0>();
-    }
-    pin(sums);
-    consume(sums[0][0], sink);
-}
-
-}  // namespace
-
-const void* warpgroup_limit_entry() {
-    return entry(repeat_wgmma);
-}
-
-const void* warpgroup_entry(int32_t format, int variant, tw_type x_type) {
-    return with_codec(format, [&]<class Codec>(Codec) {
-        return with_shape<Family::kWarpgroup>(variant, [&]<KernelShape Shape>() {
-            constexpr int kRegisters = WarpgroupBudget(Shape).registers;
-            return entry(x_type == TW_TYPE_F16
-                             ? multiply_warpgroups<Codec, TW_TYPE_F16, Shape.tokens, Shape.warps, kRegisters>
-                             : multiply_warpgroups<Codec, TW_TYPE_BF16, Shape.tokens, Shape.warps, kRegisters>);
-        });
+template <Group Formats>
+const void* warpgroup_entry(int variant, tw_type x_type) {
+    return with_shape<Formats, Family::kWarpgroup>(variant, [&]<KernelShape Shape>() {
+        constexpr int kRegisters = WarpgroupBudget(Shape).registers;
+        return entry(x_type == TW_TYPE_F16
+                         ? multiply_warpgroups<Formats, TW_TYPE_F16, Shape.tokens, Shape.warps, kRegisters>
+                         : multiply_warpgroups<Formats, TW_TYPE_BF16, Shape.tokens, Shape.warps, kRegisters>);
     });
 }
 
