@@ -43,14 +43,19 @@ constexpr const char* family_name(Family family) {
     return "exact";
 }
 
+/// The groups of formats that have a kernel.
+enum class Users { kAll, kQ4K, kOthers };
+
 struct KernelShape {
     Family family;
     int tokens;
-    int warps;              ///< Those that multiply.
-    int strips;             ///< For each warp. 0 for Family::kSmall, whose tile is any number of strips.
-    bool is_common = true;  ///< If not, only Q4_K has it.
+    int warps;   ///< Those that multiply.
+    int strips;  ///< For each warp. 0 for Family::kSmall, whose tile is any number of strips.
+    Users users = Users::kAll;
 
-    [[nodiscard]] constexpr bool serves(Group group) const { return is_common || group == Group::kQ4K; }
+    [[nodiscard]] constexpr bool serves(Group group) const {
+        return users == Users::kAll || (users == Users::kQ4K) == (group == Group::kQ4K);
+    }
     [[nodiscard]] TW_HOST_DEVICE constexpr int rows() const { return warps * strips * kUnitRows; }
 };
 
@@ -58,24 +63,27 @@ inline constexpr KernelShape kExactShape{Family::kExact, 8, 4, 1};
 
 /// A plan's `variant` indexes this.
 inline constexpr std::array kKernels = std::to_array<KernelShape>({
-    {Family::kSmall, 1, 8, 0, false},
+    {Family::kSmall, 1, 8, 0, Users::kQ4K},
     {Family::kSmall, 2, 8, 0},
     {Family::kSmall, 4, 8, 0},
     {Family::kSmall, 8, 8, 0},
     kExactShape,
     {Family::kTiled, 16, 4, 2},
-    {Family::kTiled, 32, 4, 2, false},
-    {Family::kTiled, 64, 4, 2},
+    {Family::kTiled, 32, 4, 2, Users::kQ4K},
+    {Family::kTiled, 48, 4, 2, Users::kOthers},
+    {Family::kTiled, 64, 4, 2, Users::kQ4K},
     {Family::kWarpgroup, 16, 8, 1},
-    {Family::kWarpgroup, 32, 8, 1},
-    {Family::kWarpgroup, 48, 8, 1, false},
-    {Family::kWarpgroup, 64, 8, 1},
-    {Family::kWarpgroup, 96, 8, 1, false},
-    {Family::kWarpgroup, 112, 8, 1, false},
+    {Family::kWarpgroup, 32, 8, 1, Users::kQ4K},
+    {Family::kWarpgroup, 32, 8, 1, Users::kOthers},
+    {Family::kWarpgroup, 48, 8, 1, Users::kQ4K},
+    {Family::kWarpgroup, 64, 8, 1, Users::kQ4K},
+    {Family::kWarpgroup, 64, 8, 1, Users::kOthers},
+    {Family::kWarpgroup, 96, 8, 1, Users::kQ4K},
+    {Family::kWarpgroup, 112, 8, 1, Users::kQ4K},
     {Family::kWarpgroup, 128, 8, 1},
-    {Family::kWarpgroup, 176, 8, 1, false},
+    {Family::kWarpgroup, 176, 8, 1, Users::kQ4K},
     {Family::kWarpgroup, 256, 8, 1},
-    {Family::kWarpgroup, 64, 16, 1, false},
+    {Family::kWarpgroup, 64, 16, 1, Users::kQ4K},
 });
 
 /// Slices of X that the tiled kernel keeps in flight or in use.
@@ -113,12 +121,12 @@ struct WarpgroupBudget {
     int producer_warps;
 
     TW_HOST_DEVICE constexpr explicit WarpgroupBudget(KernelShape shape)
-        : shares_unit(shape.tokens <= 32 && shape.warps == 8),
+        : shares_unit(shape.tokens <= (shape.users == Users::kQ4K ? 32 : 16) && shape.warps == 8),
           x_slices(shape.tokens <= 128 ? 2 : 1),
-          registers(shares_unit          ? 80
-                    : shape.warps > 8    ? 96
-                    : shape.tokens <= 64 ? 112
-                                         : 168),
+          registers(shares_unit                                              ? 80
+                    : shape.warps > 8                                        ? 96
+                    : shape.tokens <= (shape.users == Users::kQ4K ? 64 : 32) ? 112
+                                                                             : 168),
           consumer_registers(shape.tokens > 128 ? 232
                              : shape.warps > 8  ? 104
                                                 : registers),

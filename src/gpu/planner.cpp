@@ -164,7 +164,7 @@ private:
         room_refused_ |= !block.fits;
         if (!block.fits) return;
         const Tile wave{tile.m * std::clamp(schedule.tile_rows(), 1, schedule.swizzle()),
-                        tile.n * schedule.tile_columns(), problem_.weights.k};
+                        tile.n * schedule.tile_columns(), round_up(problem_.weights.k, tile.k)};
         const Tile warp{tile.m, std::max(shape().strips, 1) * kUnitRows, kSliceDepth};
         plans_.push_back({
             .problem = problem_,

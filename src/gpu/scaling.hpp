@@ -38,14 +38,19 @@ public:
     Scaling() = default;
 
     Scaling(int32_t format, const MatrixMeasures& measures)
-        : format_(format),
-          level_bits_(gpu_format(format).level_bits),
-          largest_(float_from_bits(measures.largest)),
-          f16_is_fine_(float_from_bits(measures.f16_error) <= kMostError * kMostError),
-          bf16_is_fine_(float_from_bits(measures.bf16_error) <= kMostError * kMostError) {
+        : format_(format), level_bits_(gpu_format(format).level_bits), measures_(measures) {
         if (measures.span == 0) return;
         top_ = std::min(std::ilogb(float_from_bits(measures.span)), kFloatBias) + 1;
         bottom_ = measures.largest == 0 ? top_ : std::ilogb(float_from_bits(measures.smallest_block));
+    }
+
+    /// One that serves two matrices of the same format.
+    static Scaling of_both(const Scaling& first, const Scaling& second) {
+        const MatrixMeasures& a = first.measures_;
+        const MatrixMeasures& b = second.measures_;
+        return {first.format_,
+                {std::max(a.span, b.span), std::max(a.largest, b.largest), std::min(a.smallest_block, b.smallest_block),
+                 std::max(a.f16_error, b.f16_error), std::max(a.bf16_error, b.bf16_error)}};
     }
 
     /// Empty if only the exact kernel will do.
@@ -56,7 +61,8 @@ public:
         if (card.has_bfloat && fits_bf16(card)) {
             // The subnormals of f32 make normal products with weights above 1, and lose bits in bf16. Those of bf16 are
             // exact, but their sums lose bits if the weights were scaled far down.
-            const bool needs_lift = card.flushes_subnormals || (x_type == TW_TYPE_F32 && largest_ > 1) ||
+            const bool needs_lift = card.flushes_subnormals ||
+                                    (x_type == TW_TYPE_F32 && measures_.largest > float_bits(1)) ||
                                     exponent(TW_TYPE_BF16) > kMostBf16Exponent;
             return Rounding{TW_TYPE_BF16, x_type != TW_TYPE_F16 && needs_lift};
         }
@@ -77,18 +83,21 @@ private:
     static constexpr int kLowestF16Top = -64;
     static constexpr int kMostBf16Exponent = 12;
 
+    static bool is_fine(uint32_t squared_error) { return float_from_bits(squared_error) <= kMostError * kMostError; }
+
     [[nodiscard]] bool fits_f16() const {
         // There a block's largest weight is 256 times f16's finest.
         constexpr int kLowestBottom = -16;
         if (format_ == TW_FORMAT_F16) return true;
-        return f16_is_fine_ && bottom_ - exponent(TW_TYPE_F16) >= kLowestBottom && top_ >= kLowestF16Top;
+        return is_fine(measures_.f16_error) && bottom_ - exponent(TW_TYPE_F16) >= kLowestBottom &&
+               top_ >= kLowestF16Top;
     }
 
     [[nodiscard]] bool fits_bf16(const Card& card) const {
         // A block's other weights are a few binades below its largest.
         constexpr int kLowestBottom = 1 - kFloatBias + 2;
         if (format_ == TW_FORMAT_BF16 && !card.flushes_subnormals) return true;
-        return bf16_is_fine_ && bottom_ - exponent(TW_TYPE_BF16) >= kLowestBottom;
+        return is_fine(measures_.bf16_error) && bottom_ - exponent(TW_TYPE_BF16) >= kLowestBottom;
     }
 
     /// Of a codec's whole span of levels, read as operands.
@@ -108,9 +117,7 @@ private:
 
     int32_t format_ = 0;
     int level_bits_ = 0;
-    float largest_ = 0;
-    bool f16_is_fine_ = true;
-    bool bf16_is_fine_ = true;
+    MatrixMeasures measures_;
     int top_ = 0;     ///< The span is below two to this power.
     int bottom_ = 0;  ///< The exponent of the smallest block.
 };

@@ -92,6 +92,12 @@ void packing_adds_nothing(void** /*state*/) {
     }
 }
 
+/// Eight tokens of the small kernel and a unit of Q8_0 for each warp pass 64 KB.
+bool lacks_room(int32_t format, const gpu::KernelShape& shape) {
+    return format == TW_FORMAT_Q8_0 && shape.family == gpu::Family::kSmall && shape.tokens == 8 &&
+           query(tw_context_get, test_gpu(), TW_CONTEXT_MIDI_BYTES) <= 64 << 10;
+}
+
 /// Rows end in a short unit where the format allows, and two workers cut through a tile.
 void every_tile_is_right_in_every_type(void** /*state*/) {
     for (const gpu::GpuFormat& format : gpu::kFormats) {
@@ -106,6 +112,7 @@ void every_tile_is_right_in_every_type(void** /*state*/) {
             const Partitioner whole(problem, tile, 1);
             const Partitioner split(problem, tile, 4,
                                     PartitionerOptions{{TW_PARTITIONER_OPTION_POLICY, TW_POLICY_SPLIT_K}});
+            if (lacks_room(format.id, shape)) continue;
             matrix.check(tile.m, {TW_TYPE_F16, TW_TYPE_F32, name, {}, whole});
             matrix.check(tile.m, {TW_TYPE_BF16, TW_TYPE_F32, name, {}, split});
             if (shape.family == gpu::Family::kSmall) matrix.check(tile.m, {TW_TYPE_F32, TW_TYPE_F32, name, {}, whole});
@@ -158,12 +165,14 @@ void borrowed_blocks_work_at_any_address(void** /*state*/) {
 }
 
 void scales_and_activations_of_any_size_work(void** /*state*/) {
+    // A few rows outweigh the rest, so it takes many tokens for the error to settle.
+    constexpr int64_t kM = 16;
     constexpr int64_t kK = 256;
     for (const gpu::GpuFormat& format : gpu::kFormats) {
         for (const auto& [most, size] : {std::pair{1e-2F, 1e30F}, {1e8F, 1e-39F}, {1e36F, 1e-3F}}) {
             const Matrix matrix(format.id, wild_blocks(format.id, 32, kK, most), kK);
-            expect_accurate(matrix.executor, matrix.weights, gaussian(4 * kK, 1, size));
-            if (most < 1e30F) matrix.check(4, {.x_type = TW_TYPE_F16});
+            expect_accurate(matrix.executor, matrix.weights, gaussian(kM * kK, 1, size));
+            if (most < 1e30F) matrix.check(kM, {.x_type = TW_TYPE_F16});
         }
     }
 }

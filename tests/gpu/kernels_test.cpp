@@ -29,14 +29,14 @@ std::vector<std::string> all_kernels() {
     return kernels;
 }
 
-/// Calls visit(name, tile) for each entry of the catalogue that this card runs.
+/// Calls visit(name, tile) for each entry of the catalogue that this card runs for Q4_K.
 template <class Visit>
 void for_each_kernel(const Visit& visit) {
     constexpr int kSmallRows = 3 * gpu::kUnitRows;
     const std::vector<std::string> names = all_kernels();
     for (const gpu::KernelShape& shape : gpu::kKernels) {
         const char* name = family_name(shape.family);
-        if (std::ranges::count(names, name) == 0) continue;
+        if (std::ranges::count(names, name) == 0 || !shape.serves(gpu::Group::kQ4K)) continue;
         visit(name, Tile{shape.tokens, shape.strips == 0 ? kSmallRows : shape.rows(), gpu::kStepDepth});
     }
 }

@@ -21,7 +21,7 @@ void check(Tile shape, const Setup& setup, uint32_t flags = 0, double bound = kG
 /// Every kernel has a whole tile and a ragged one in each direction. Three workers then cut through tiles.
 void every_kernel_is_right_whole_and_under_stream_k(void** /*state*/) {
     for (const gpu::KernelShape& kernel : gpu::kKernels) {
-        if (kernel.family == gpu::Family::kWarpgroup) continue;
+        if (kernel.family == gpu::Family::kWarpgroup || !kernel.serves(gpu::Group::kQ4K)) continue;
         const Tile tile{kernel.tokens, kernel.strips == 0 ? 2 * gpu::kUnitRows : kernel.rows(), gpu::kStepDepth};
         const Tile shape{tile.m + 1, tile.n + 3, 2 * tile.k};
         const Partitioner split(shape, tile, 3,

@@ -10,8 +10,6 @@
 // Past a unit's last couple, weights are finite but otherwise arbitrary.
 #pragma once
 
-#include <algorithm>
-
 #include "gpu/codecs/float_codec.cuh"
 #include "gpu/codecs/line_codec.cuh"
 #include "gpu/codecs/readers.cuh"
@@ -28,25 +26,30 @@ struct Codec<TW_FORMAT_F16> : FloatCodec<TW_TYPE_F16> {};
 template <>
 struct Codec<TW_FORMAT_BF16> : FloatCodec<TW_TYPE_BF16> {};
 
-/// The rows of kFormats that a group has, which follow each other.
-template <Group Wanted>
-inline constexpr size_t kFirstRow = std::ranges::find(kFormats, Wanted, &GpuFormat::group) - kFormats;
-template <Group Wanted>
-inline constexpr size_t kRows = std::ranges::count(kFormats, Wanted, &GpuFormat::group);
+/// The group's first row of kFormats from `row` on, or the number of rows if it has no more.
+constexpr size_t next_row(Group group, size_t row) {
+    while (row < std::size(kFormats) && kFormats[row].group != group) ++row;
+    return row;
+}
 
 template <size_t Row>
 struct CodecAt {
     static constexpr int32_t kFormat = kFormats[Row].id;
+    static constexpr size_t kNext = next_row(kFormats[Row].group, Row + 1);
+    static constexpr bool kIsLast = kNext == std::size(kFormats);
     using Type = Codec<kFormat>;
     static_assert(Type::kLevelBits == kFormats[Row].level_bits);
 };
 
+template <Group Formats>
+inline constexpr size_t kFirstRow = next_row(Formats, 0);
+
 /// Calls visit(codec) for `format`, which must be of the group.
-template <Group Wanted, size_t Index = 0, class Visit>
+template <Group Formats, size_t Row = kFirstRow<Formats>, class Visit>
 TW_DEVICE void with_codec(int32_t format, const Visit& visit) {
-    using At = CodecAt<kFirstRow<Wanted> + Index>;
-    if constexpr (Index + 1 < kRows<Wanted>) {
-        if (format != At::kFormat) return with_codec<Wanted, Index + 1>(format, visit);
+    using At = CodecAt<Row>;
+    if constexpr (!At::kIsLast) {
+        if (format != At::kFormat) return with_codec<Formats, At::kNext>(format, visit);
     }
     visit(typename At::Type{});
 }

@@ -61,6 +61,8 @@ class WarpgroupBlock {
     using Sums = Atom::Sums[1][Shape.tokens / Atom::kTokens];
     static constexpr int kXSlices = WarpgroupBudget(Shape).x_slices;
     static constexpr int kXSliceBytes = Shape.tokens * kSliceBytes;
+    /// Two blocks on a multiprocessor have no registers for a second slice of the wider formats.
+    static constexpr bool kLoadsAhead = Formats == Group::kQ4K || !WarpgroupBudget(Shape).shares_unit;
     static constexpr int kNoStage = -1;
 
 public:
@@ -76,7 +78,7 @@ public:
         const PackedMatrix& weights = product_.weights;
         const int unit_bytes = Sizes::whole_bytes(weights);
         int pauses = product_.pipeline.weight_stages - 1;
-        for_each_segment(product_.schedule, [&](const Segment& segment, const TileBounds& bounds) {
+        for_each_segment(product_, [&](const Segment& segment, const TileBounds& bounds) {
 #pragma unroll 1
             for (int step = 0; step < segment.steps; ++step) {
                 hand_over(product_, bounds, segment.steps - step);
@@ -100,7 +102,7 @@ public:
     /// For one thread. Tokens and slices past the matrix arrive as zeros.
     TW_DEVICE void fetch_x(const CUtensorMap& map) {
         prefetch_tensor_map(&map);
-        for_each_segment(product_.schedule, [&](const Segment& segment, const TileBounds& bounds) {
+        for_each_segment(product_, [&](const Segment& segment, const TileBounds& bounds) {
             wait_for_previous_kernel();
             const int end = (segment.first_step + segment.steps) * kStepSlices;
 #pragma unroll 1
@@ -114,25 +116,12 @@ public:
 
     /// Its stores follow the previous kernel, because the X that they depend on does.
     TW_DEVICE void multiply(int warp) {
-        for_each_segment(product_.schedule, [&](const Segment& segment, const TileBounds& bounds) {
+        for_each_segment(product_, [&](const Segment& segment, const TileBounds& bounds) {
             Sums sums = {};
-            int x_stage = kNoStage;
-            const int hand_over_at = lead_stages(product_, bounds) + product_.pipeline.weight_stages;
-            const int end = segment.first_step + segment.steps;
-            with_codec<Formats>(product_.weights.format, [&]<class Codec>(Codec) {
-                const int lane = Formats == Group::kQ4K ? lane_index() : opaque(lane_index());
-                pin(sums);
-#pragma unroll 1
-                for (int left = segment.steps; left > 0; --left) {
-                    if (left <= hand_over_at) let_next_kernel_start();
-                    multiply_step<Codec>(sums, x_stage, Sizes::couples(product_.weights, end - left), warp, lane);
-                }
-                wait_for_wgmma<0>();
-                pin(sums);
-            });
-            release_x(x_stage);
+            with_codec<Formats>(product_.weights.format,
+                                [&]<class Codec>(Codec) { accumulate<Codec>(sums, segment, bounds, warp); });
             // Opaque, or the tile's bounds and the stores' addresses would be held in registers across the loop.
-            const TileBounds afresh(product_.schedule, product_.schedule.position(opaque(segment.tile)));
+            const TileBounds afresh(product_, product_.schedule.position(opaque(segment.tile)));
             write_fragments(product_, segment, afresh, sums, warp, opaque(lane_index()));
         });
     }
@@ -147,38 +136,83 @@ private:
         if (lane_index() == 0) x_.release(stage);
     }
 
-    /// One slice's instructions stay in flight while the next is decoded. So a stage of X is released a slice late, and
-    /// `x_stage` carries the last one from step to step.
+    /// A unit on its way through a warp.
     template <class Codec>
-    TW_DEVICE void multiply_step(Sums& sums, int& x_stage, int couples, int warp, int lane) {
-        const int stage = weights_.take();
-        const PackedUnit unit{weights_.bytes(stage) + warp * Sizes::whole_bytes(product_.weights), couples, true};
-        auto next = Codec::load_slice(unit, 0, lane);
-        const auto scales = Codec::template scales<Type>(Codec::load_header(unit, lane), product_.factors);
-#pragma unroll
-        for (int index = 0; index < kStepSlices; ++index) {
-            const auto slice = next;
-            if (index + 1 < kStepSlices) next = Codec::load_slice(unit, index + 1, lane);
-            Couple a[kSliceCouples];
+    struct Decoding {
+        int stage;
+        PackedUnit unit;
+        typename Codec::Scales scales;
+        typename Codec::Slice next;
+        Couple a[kSliceCouples];
+
+        TW_DEVICE void decode(int index, int lane) {
+            const auto slice = kLoadsAhead || index == 0 ? next : Codec::load_slice(unit, index, lane);
+            if (kLoadsAhead && index + 1 < kStepSlices) next = Codec::load_slice(unit, index + 1, lane);
 #pragma unroll
             for (int i = 0; i < kSliceCouples; ++i)
                 Codec::template decode<Type>(a[i], slice, index * kSliceCouples + i, scales, lane);
-
-            const bool starts_stage = index % kXSlices == 0;
-            const int previous = x_stage;
-            if (starts_stage) x_stage = x_.take();
-            const uint64_t b =
-                describe_b(shared_address(x_.bytes(x_stage))) + index % kXSlices * kXSliceBytes / kVectorBytes;
-            begin_wgmma_group();
-#pragma unroll
-            for (int i = 0; i < kSliceFragments; ++i) {
-                wgmma<Type>(sums[0], a[i / 2][i % 2], b + i * Atom::kDepth * kOperandBytes / kVectorBytes);
-            }
-            end_wgmma_group();
-            wait_for_wgmma<1>();
-            if (starts_stage && (index > 0 || previous != kNoStage)) release_x(previous);
         }
-        weights_.release(stage);
+    };
+
+    /// Takes the warp's unit of the next stage, and decodes its first slice.
+    template <class Codec>
+    TW_DEVICE void begin_unit(Decoding<Codec>& own, int step, int warp, int lane) {
+        const PackedMatrix& weights = product_.weights;
+        own.stage = weights_.take();
+        own.unit = {weights_.bytes(own.stage) + warp * Sizes::whole_bytes(weights), Sizes::couples(weights, step),
+                    true};
+        own.next = Codec::load_slice(own.unit, 0, lane);
+        own.scales = Codec::template scales<Type>(Codec::load_header(own.unit, lane), product_.factors);
+        own.decode(0, lane);
+    }
+
+    /// One slice's instructions stay in flight while the next is decoded. So a stage of X is released a slice late, and
+    /// `x_stage` carries the last one along.
+    TW_DEVICE void multiply_slice(Sums& sums, const Couple (&a)[kSliceCouples], int index, int& x_stage) {
+        const bool starts_stage = index % kXSlices == 0;
+        const int previous = x_stage;
+        if (starts_stage) x_stage = x_.take();
+        const uint64_t b =
+            describe_b(shared_address(x_.bytes(x_stage))) + index % kXSlices * kXSliceBytes / kVectorBytes;
+        begin_wgmma_group();
+#pragma unroll
+        for (int i = 0; i < kSliceFragments; ++i) {
+            wgmma<Type>(sums[0], a[i / 2][i % 2], b + i * Atom::kDepth * kOperandBytes / kVectorBytes);
+        }
+        end_wgmma_group();
+        wait_for_wgmma<1>();
+        if (starts_stage && (index > 0 || previous != kNoStage)) release_x(previous);
+    }
+
+    /// Were an instruction in flight from one turn of the loop to the next, ptxas would set its operands' registers
+    /// aside throughout the kernel, for every codec. So a turn ends by decoding the next one's first slice.
+    template <class Codec>
+    TW_DEVICE void accumulate(Sums& sums, const Segment& segment, const TileBounds& bounds, int warp) {
+        const int lane = opaque(lane_index());
+        const int hand_over_at = lead_stages(product_, bounds) + product_.pipeline.weight_stages;
+        const int end = segment.first_step + segment.steps;
+        int x_stage = kNoStage;
+        int left = segment.steps;
+        Decoding<Codec> own;
+        if (left <= hand_over_at) let_next_kernel_start();
+        begin_unit(own, segment.first_step, warp, lane);
+        pin(sums);
+#pragma unroll 1
+        for (;;) {
+#pragma unroll
+            for (int index = 0; index < kStepSlices; ++index) {
+                if (index > 0) own.decode(index, lane);
+                multiply_slice(sums, own.a, index, x_stage);
+            }
+            weights_.release(own.stage);
+            if (--left <= hand_over_at) let_next_kernel_start();
+            if (left == 0) break;
+            begin_unit(own, end - left, warp, lane);
+            wait_for_wgmma<0>();
+        }
+        wait_for_wgmma<0>();
+        pin(sums);
+        release_x(x_stage);
     }
 
     const Product& product_;
@@ -186,10 +220,10 @@ private:
     Ring weights_;
 };
 
-template <Group Formats, tw_type Type, int Tokens, int Warps, int Registers>
+template <Group Formats, tw_type Type, int Tokens, int Warps, Users For, int Registers>
 __global__ void TW_MOST_REGISTERS(Registers)
     multiply_warpgroups(TW_KERNEL_ARGUMENT Product product, TW_KERNEL_ARGUMENT CUtensorMap x_map) {
-    constexpr KernelShape kShape{Family::kWarpgroup, Tokens, Warps, 1};
+    constexpr KernelShape kShape{Family::kWarpgroup, Tokens, Warps, 1, For};
     constexpr int kConsumerRegisters = WarpgroupBudget(kShape).consumer_registers;
     constexpr int kProducerRegisters = WarpgroupBudget::kProducerRegisters;
     constexpr bool kRebalances = kConsumerRegisters > Registers;
@@ -225,9 +259,10 @@ template <Group Formats>
 const void* warpgroup_entry(int variant, tw_type x_type) {
     return with_shape<Formats, Family::kWarpgroup>(variant, [&]<KernelShape Shape>() {
         constexpr int kRegisters = WarpgroupBudget(Shape).registers;
-        return entry(x_type == TW_TYPE_F16
-                         ? multiply_warpgroups<Formats, TW_TYPE_F16, Shape.tokens, Shape.warps, kRegisters>
-                         : multiply_warpgroups<Formats, TW_TYPE_BF16, Shape.tokens, Shape.warps, kRegisters>);
+        return entry(
+            x_type == TW_TYPE_F16
+                ? multiply_warpgroups<Formats, TW_TYPE_F16, Shape.tokens, Shape.warps, Shape.users, kRegisters>
+                : multiply_warpgroups<Formats, TW_TYPE_BF16, Shape.tokens, Shape.warps, Shape.users, kRegisters>);
     });
 }
 

@@ -37,7 +37,9 @@ public:
         std::minstd_rand random;
         std::vector<BlockQ4K> blocks(kShape.n * kShape.k / BlockQ4K::kWeights);
         for (BlockQ4K& block : blocks) block = small_block(random);
-        weights_ = load_weights(gpu, kWeights, std::as_bytes(std::span(blocks)));
+        constexpr int64_t kRowBytes = kShape.k / BlockQ4K::kWeights * sizeof(BlockQ4K);
+        part_.weights =
+            load_weights(gpu, kWeights, {reinterpret_cast<std::byte*>(blocks.data()), kRowBytes, kRowBytes});
         for (int64_t i = 0; i < kShape.m * kShape.k; ++i) {
             floats_.push_back(static_cast<float>(random() % (2 * kLargestActivation + 1)) - kLargestActivation);
             halves_.push_back(float_to_half(floats_.back()));
@@ -85,14 +87,14 @@ private:
         runtime::copy(device_x.get(), x.data(), x.size(), stream);
         // The pool may hand back the memory that holds the last kernel's right answer.
         runtime::fill(device_y.get(), kNanByte, y_bytes, stream);
-        weights_->execute(plan, {device_x.get(), device_y.get(), workspace.get(), stream});
+        execute(gpu_, plan, {&part_, 1}, {device_x.get(), device_y.get(), workspace.get(), stream});
         runtime::copy(y.data(), device_y.get(), y_bytes, stream);
         runtime::synchronise(stream);
         return y;
     }
 
     const runtime::Gpu& gpu_;
-    std::unique_ptr<Weights> weights_;
+    Part part_;
     std::vector<float> floats_;
     std::vector<uint16_t> halves_;
     std::vector<float> answer_;

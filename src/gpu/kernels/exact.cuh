@@ -66,7 +66,7 @@ __global__ void __launch_bounds__(kExactShape.warps* kLanes, 2) multiply_exact(T
     const int lane = lane_index();
     const int warp = warp_index();
     wait_for_previous_kernel();
-    for_each_segment(product.schedule, [&](const Segment& segment, const TileBounds& bounds) {
+    for_each_segment(product, [&](const Segment& segment, const TileBounds& bounds) {
         const std::byte* unit = first_unit(product, segment, bounds, warp);
         ExactSums sums = {};
 #pragma unroll 1

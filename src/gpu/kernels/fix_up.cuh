@@ -32,7 +32,7 @@ __global__ void TW_MOST_REGISTERS(kOverlapsLaunches ? 32 : 64) fix_up(TW_KERNEL_
     const auto tile_size = static_cast<unsigned>(schedule.tile().m) * tile_rows;
     const unsigned tile_blocks = block_count() / schedule.stream_k_tiles();
     const auto tile = static_cast<int>(block_index() / tile_blocks);
-    const TileBounds bounds(schedule, schedule.position(tile));
+    const TileBounds bounds(product, schedule.position(tile));
     const Destination destination = Destination::in_y(product.y, bounds, false);
 
     const int segments = schedule.segments_in(tile);

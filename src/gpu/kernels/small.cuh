@@ -169,7 +169,7 @@ __global__ void __launch_bounds__(Warps* kLanes, kOverlapsLaunches ? 2 : 1)
         SmallWarp<Formats, Source, Tokens, Warps> warp(product);
         __shared__ Destination destination;
         bool first = true;
-        for_each_segment(product.schedule, [&](const Segment& segment, const TileBounds& bounds) {
+        for_each_segment(product, [&](const Segment& segment, const TileBounds& bounds) {
             if (!first) sync_block();
             first = false;
             // Worked out now, while the block would only be waiting.

@@ -74,7 +74,7 @@ private:
 template <class Codec, tw_type Type>
 class StripReader {
     /// A whole k-step ahead, if that leaves registers for the sums.
-    static constexpr int kMostHeldBytes = 112;
+    static constexpr int kMostHeldBytes = 96;
     static constexpr int kHeld = sizeof(typename Codec::Slice) * kStepSlices <= kMostHeldBytes       ? kStepSlices
                                  : sizeof(typename Codec::Slice) * kStepSlices <= 2 * kMostHeldBytes ? 2
                                                                                                      : 1;
@@ -139,7 +139,7 @@ __global__ void __launch_bounds__(Warps* kLanes, 2) multiply_tiled(TW_KERNEL_ARG
         const PackedMatrix& weights = product.weights;
         const int first_strip = warp_index() * Strips;
         wait_for_previous_kernel();
-        for_each_segment(product.schedule, [&](const Segment& segment, const TileBounds& bounds) {
+        for_each_segment(product, [&](const Segment& segment, const TileBounds& bounds) {
             SliceRing<KernelShape{Family::kTiled, Tokens, Warps, Strips}, Sizes::kHasTails> ring(
                 product.x, segment, bounds, Sizes::slices_left(weights, segment.first_step));
             Atom::Sums sums[Strips][Tokens / Atom::kTokens] = {};

@@ -18,11 +18,13 @@ struct TileBounds {
     int rows;
     bool is_last = false;  ///< Of all that this block visits.
 
-    TW_DEVICE TileBounds(const Schedule& schedule, TilePosition at)
-        : first_token(at.row * static_cast<int>(schedule.tile().m)),
-          first_row(at.column * static_cast<int>(schedule.tile().n)),
-          tokens(lesser(static_cast<int>(schedule.problem().m) - first_token, static_cast<int>(schedule.tile().m))),
-          rows(lesser(static_cast<int>(schedule.problem().n) - first_row, static_cast<int>(schedule.tile().n))) {}
+    TW_DEVICE TileBounds(const Product& product, TilePosition at) {
+        const Schedule& schedule = product.schedule;
+        first_token = at.row * static_cast<int>(schedule.tile().m);
+        first_row = at.column * static_cast<int>(schedule.tile().n);
+        tokens = lesser(static_cast<int>(schedule.problem().m) - first_token, static_cast<int>(schedule.tile().m));
+        rows = lesser(static_cast<int>(schedule.problem().n) - first_row, static_cast<int>(schedule.tile().n));
+    }
 
     TW_DEVICE int strips() const { return static_cast<int>(ceil_div<unsigned>(rows, kUnitRows)); }
 };
@@ -30,14 +32,15 @@ struct TileBounds {
 /// Calls visit(segment, bounds) for all of this block's segments. A grid smaller than the schedule's is persistent. In
 /// a larger one the extra blocks repeat the work of others; see grid_blocks().
 template <class Visit>
-TW_DEVICE void for_each_segment(const Schedule& schedule, const Visit& visit) {
+TW_DEVICE void for_each_segment(const Product& product, const Visit& visit) {
+    const Schedule& schedule = product.schedule;
     const auto workers = static_cast<unsigned>(schedule.workers());
     unsigned worker = block_index();
     while (worker >= workers) worker -= workers;
     for (; worker < workers; worker += block_count()) {
         for (Segments rest = schedule.segments(static_cast<int>(worker)); !rest.empty();) {
             const Segment segment = *rest;
-            TileBounds bounds(schedule, {segment.tile_row, segment.tile_column});
+            TileBounds bounds(product, {segment.tile_row, segment.tile_column});
             bounds.is_last = (++rest).empty() && worker + block_count() >= workers;
             visit(segment, bounds);
         }
