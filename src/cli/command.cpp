@@ -1,5 +1,6 @@
 #include "cli/command.hpp"
 
+#include <algorithm>
 #include <iostream>
 
 #include "cli/support/parse.hpp"
@@ -26,6 +27,18 @@ CLI::Validator whole_number(int64_t least, int64_t most) {
         return "";
     };
     return {normalise, ""};
+}
+
+CLI::Validator one_of(std::span<const char* const> names) {
+    std::string choices;
+    for (const char* name : names) choices += (choices.empty() ? "" : "|") + std::string(name);
+    const auto to_value = [names, choices](std::string& text) -> std::string {
+        const auto found = std::find(names.begin(), names.end(), text);
+        if (found == names.end()) return "\"" + text + "\" is not one of " + choices;
+        text = std::to_string(found - names.begin());
+        return "";
+    };
+    return {to_value, choices};
 }
 
 void add_device_option(CLI::App& parser, std::string& device) {

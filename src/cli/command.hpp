@@ -6,6 +6,7 @@
 #include <limits>
 #include <memory>
 #include <nlohmann/json.hpp>
+#include <span>
 #include <string>
 
 namespace tw::cli {
@@ -17,6 +18,9 @@ void print_json(const Json& value);
 
 /// For Option::transform(): takes a decimal integer in the range, and says so when it gets anything else.
 CLI::Validator whole_number(int64_t least, int64_t most = std::numeric_limits<int64_t>::max());
+
+/// For Option::transform(): turns a name into its index.
+CLI::Validator one_of(std::span<const char* const> names);
 
 /// --device and --threads, as tw_context_create() takes them.
 void add_device_option(CLI::App& parser, std::string& device);

@@ -113,18 +113,6 @@ Json describe_schedule(const ScheduleView& schedule) {
     return summary;
 }
 
-CLI::Validator one_of(std::span<const char* const> names) {
-    std::string choices;
-    for (const char* name : names) choices += (choices.empty() ? "" : "|") + std::string(name);
-    const auto to_value = [names, choices](std::string& text) -> std::string {
-        const auto found = std::find(names.begin(), names.end(), text);
-        if (found == names.end()) return "\"" + text + "\" is not one of " + choices;
-        text = std::to_string(found - names.begin());
-        return "";
-    };
-    return {to_value, choices};
-}
-
 void add_partition_command(CLI::App& app) {
     const auto command = add_command(
         app, "partition", "Share a product's tiles among workers, with Stream-K",

@@ -3,40 +3,34 @@
 #include <optional>
 #include <sstream>
 
-#include "cli/command.hpp"
+#include "cli/layer_options.hpp"
 #include "cli/partition.hpp"
 #include "cli/support/file.hpp"
 #include "cli/support/parse.hpp"
-#include "cli/support/random_blocks.hpp"
 #include "cli/support/schedule_view.hpp"
 #include "cli/support/table.hpp"
 #include "cli/support/text.hpp"
-#include "cli/support/weights.hpp"
 #include "cli/tiling_picture.hpp"
 
 namespace tw::cli {
 namespace {
 
-using Options = Handle<tw_plan_options, tw_plan_options_destroy>;
-
-/// Indexed by tw_type, tw_level and tw_plan_origin.
-constexpr std::array kTypeNames{"f32", "f16", "bf16"};
+/// Indexed by tw_level and tw_plan_origin.
 constexpr std::array kLevelNames{"macro", "midi", "micro"};
 constexpr std::array kOriginNames{"planned", "tuned", "loaded"};
 static_assert(TW_LEVEL_MACRO == 0 && TW_LEVEL_MICRO == 2);
 
 struct PlanArguments {
     bool json = false;
-    bool borrow = false;
-    bool exact = false;
+    bool add = false;
     bool batch_invariant = false;
     bool tune = false;
-    Mnk problem{};
+    LayerOptions layer;
+    int64_t m = 0;
+    std::optional<std::string> n;
+    std::optional<int64_t> k;
     std::string format = "Q4_K";
-    std::string device = "cpu";
     std::string kernel;
-    int32_t threads = 0;
-    int64_t type = TW_TYPE_F32;
     std::optional<int64_t> policy;
     std::optional<int64_t> reduction;
     std::optional<std::string> preset;
@@ -60,10 +54,8 @@ Tiling given_tiling(const PlanArguments& arguments, int32_t format) {
                        levels[2]));
 }
 
-Options plan_options(const PlanArguments& arguments, int32_t format) {
-    Options options(call(tw_plan_options_create));
-    check(tw_plan_options_set(options, TW_PLAN_OPTION_X_TYPE, arguments.type));
-    check(tw_plan_options_set(options, TW_PLAN_OPTION_Y_TYPE, arguments.type));
+PlanOptions plan_options(const PlanArguments& arguments, const Operation& operation, int32_t format) {
+    PlanOptions options = operation.plan_options();
     check(tw_plan_options_set(options, TW_PLAN_OPTION_BATCH_INVARIANT, arguments.batch_invariant ? 1 : 0));
     if (arguments.policy) check(tw_plan_options_set(options, TW_PLAN_OPTION_POLICY, *arguments.policy));
     if (arguments.reduction) check(tw_plan_options_set(options, TW_PLAN_OPTION_REDUCTION, *arguments.reduction));
@@ -72,29 +64,38 @@ Options plan_options(const PlanArguments& arguments, int32_t format) {
     return options;
 }
 
-Plan make_plan(const PlanArguments& arguments, const Context& context) {
-    const auto [m, n, k] = arguments.problem;
-    const int32_t format = call(tw_format_find, arguments.format.c_str());
-    const uint32_t flags = executor_flags(arguments.borrow, arguments.exact);
-    const Options options = plan_options(arguments, format);
-    Plan planned(call(tw_plan_create_for_shape, context, format, n, k, flags, m, options));
-    if (!arguments.tune && !arguments.load) return planned;
+/// A plain matrix can be planned from its shape, however large. Anything else needs an executor, and so weights.
+Layer layer_to_plan(const PlanArguments& arguments, const Model& model, const Context& context) {
+    const LayerOptions& options = arguments.layer;
+    if (model) return model_layer(model, options, context);
+    if (!arguments.n || !arguments.k) throw UsageError("give --n and --k, or name a model (see --help)");
+    const int64_t n = parse_integer(*arguments.n).value_or(0);
+    if (n > 0 && !options.gate && options.experts == 0 && options.tensors.empty() && !arguments.tune &&
+        !arguments.load) {
+        return make_layer({{"random", {call(tw_format_find, arguments.format.c_str()), n, *arguments.k, {}}}}, options);
+    }
+    return random_layer(*arguments.n + 'x' + std::to_string(*arguments.k), "--n and --k", arguments.format, options);
+}
 
-    const std::vector<uint8_t> blocks = random_blocks(format, n, k);
-    const Executor executor = make_executor(context, {format, n, k, blocks}, flags);
-    if (!arguments.load) return Plan(call(tw_plan_tune, executor, m, options));
+Plan make_plan(const PlanArguments& arguments, const Context& context, const Layer& layer, const Operation& operation) {
+    const int64_t m = arguments.m;
+    const int32_t format = layer.first().format;
+    const uint32_t flags = arguments.layer.flags();
+    const PlanOptions options = plan_options(arguments, operation, format);
+    if (layer.first().bytes.empty()) {
+        return Plan(call(tw_plan_create_for_shape, context, format, layer.n(), layer.k(), flags, m, options));
+    }
+    const LoadedLayer executor(context, layer, flags);
+    if (!arguments.load) return Plan(call(arguments.tune ? tw_plan_tune : tw_plan_create, executor, m, options));
     return about_file(*arguments.load, [&] {
-        return Plan(call(tw_plan_load, executor, arguments.problem.m, options, read_text(*arguments.load).c_str()));
+        return Plan(call(tw_plan_load, executor, m, options, read_text(*arguments.load).c_str()));
     });
 }
 
 Json describe(const Plan& plan, const Context& context, const Tiling& tiling, const ScheduleView& schedule) {
     const auto number = [&](int32_t key) { return call(tw_plan_get, plan, key); };
     Json report{{"device", call(tw_context_text, context, TW_CONTEXT_DEVICE)},
-                {"format", format_name(static_cast<int32_t>(number(TW_PLAN_FORMAT)))},
                 {"m", number(TW_PLAN_M)},
-                {"n", number(TW_PLAN_N)},
-                {"k", number(TW_PLAN_K)},
                 {"kernel", call(tw_plan_text, plan, TW_PLAN_KERNEL)},
                 {"origin", kOriginNames.at(number(TW_PLAN_ORIGIN))},
                 {"units", number(TW_PLAN_UNITS)},
@@ -117,8 +118,10 @@ Json describe(const Plan& plan, const Context& context, const Tiling& tiling, co
 void print_plan(const Json& report, const ScheduleView& schedule) {
     const auto microseconds = [&](const char* key) { return fixed(report[key].get<double>() / 1e3, 1) + " µs"; };
     Table table;
-    table.add({"product", join(schedule.problem(), " x ") + " (m x n x k), " + report["format"].get<std::string>() +
-                              " on " + report["device"].get<std::string>()});
+    const std::array<int64_t, 3> product{report["m"], report["n"], report["k"]};
+    table.add({"product", join(product, " x ") + " (m x n x k), " + report["format"].get<std::string>() + " on " +
+                              report["device"].get<std::string>()});
+    if (const std::string text = operation_text(report); !text.empty()) table.add({"operation", text});
     table.add({"kernel", report["kernel"]});
     for (const char* level : kLevelNames) {
         table.add({std::string(level) + " tile", join(report["tiles"][level].get<std::vector<int64_t>>(), " x ")});
@@ -134,14 +137,20 @@ void print_plan(const Json& report, const ScheduleView& schedule) {
 }
 
 void run_plan(const PlanArguments& arguments) {
-    const Context context(call(tw_context_create, arguments.device.c_str(), arguments.threads));
-    const Plan plan = make_plan(arguments, context);
+    const Context context = arguments.layer.context();
+    const Model model = arguments.layer.file ? open_model(*arguments.layer.file) : nullptr;
+    const Layer layer = layer_to_plan(arguments, model, context);
+    Operation operation = make_operation(layer, arguments.layer, model);
+    operation.adds_to_y = arguments.add;
+    const Plan plan = make_plan(arguments, context, layer, operation);
     const Tiling tiling(call(tw_plan_tiling, plan));
     const Partitioner partitioner(call(tw_plan_partitioner, plan));
     const ScheduleView schedule(partitioner);
-    const Json report = describe(plan, context, tiling, schedule);
+    Json report = describe_layer(layer, operation);
+    report.update(describe(plan, context, tiling, schedule));
 
-    const auto [m, n, k] = arguments.problem;
+    // With experts the schedule's rows are groups of choices, not tokens.
+    const auto [m, n, k] = schedule.problem();
     OutputFiles files;
     if (arguments.svg) files.add(*arguments.svg, {draw_tiling(tiling, m, n, k)});
     if (arguments.timeline) files.add(*arguments.timeline, {draw_timeline(schedule)});
@@ -153,18 +162,24 @@ void run_plan(const PlanArguments& arguments) {
     arguments.json ? print_json(report) : print_plan(report, schedule);
 }
 
+constexpr const char* kExamples =
+    "tilewright plan --m 512 --n 4096 --k 4096 --svg tiles.svg\n"
+    "  tilewright plan --m 16 --n 768 --k 2048 --gate silu --experts 128 --experts-per-token 8\n"
+    "  tilewright plan model.gguf blk.0.attn_{q,k,v}.weight --m 1 --type f16";
+
 }  // namespace
 
 void add_plan_command(CLI::App& app) {
-    auto [parser, options] = add_command(app, "plan", "Show how a product would be tiled and shared, and why",
-                                         "tilewright plan --m 512 --n 4096 --k 4096 --svg tiles.svg", run_plan);
-    parser.add_option("-m,--m", options.problem.m, "Tokens")->required()->transform(whole_number(1));
-    parser.add_option("-n,--n", options.problem.n, "Rows of the weights")->required()->transform(whole_number(1));
-    parser.add_option("-k,--k", options.problem.k, "Weights in a row")->required()->transform(whole_number(1));
-    parser.add_option("--format", options.format, "The weights' format")->capture_default_str();
-    parser.add_option("--type", options.type, "The type of X and Y (default: f32)")->transform(one_of(kTypeNames));
-    parser.add_flag("--borrow", options.borrow, "Plan for weights that are used in place");
-    parser.add_flag("--exact", options.exact, "Keep activations in f32");
+    auto [parser, options] =
+        add_command(app, "plan", "Show how a product would be tiled and shared, and why", kExamples, run_plan);
+    auto* model = add_layer_options(parser, options.layer, "A GGUF model, instead of --n, --k and --format");
+    parser.add_option("-m,--m", options.m, "Tokens")->required()->transform(whole_number(1));
+    parser.add_option("-n,--n", options.n, "Rows of the weights. N+N+N joins three")->type_name("N")->excludes(model);
+    parser.add_option("-k,--k", options.k, "Weights in a row")->transform(whole_number(1))->excludes(model);
+    parser.add_option("--format", options.format, "The weights' format. A+B+C gives joined matrices one each")
+        ->capture_default_str()
+        ->excludes(model);
+    parser.add_flag("--add", options.add, "Add the result to Y");
     parser.add_flag("--batch-invariant", options.batch_invariant, "Give a row the same bits in any batch");
     parser.add_option("--kernel", options.kernel, "Use this kernel");
     auto* preset = parser.add_option("--preset", options.preset, "Use a preset's tiles, such as cpu_avx2_q4k_matvec");
@@ -175,13 +190,11 @@ void add_plan_command(CLI::App& app) {
     parser.add_option("--policy", options.policy, "Share tiles this way")->transform(one_of(kPolicyNames));
     parser.add_option("--reduction", options.reduction, "Sum shared tiles this way")
         ->transform(one_of(kReductionNames));
-    auto* tune = parser.add_flag("--tune", options.tune, "Time several plans on random weights, and keep the fastest");
+    auto* tune = parser.add_flag("--tune", options.tune, "Time several plans, and keep the fastest");
     parser.add_option("--load", options.load, "Follow a saved plan if it fits")->type_name("FILE")->excludes(tune);
     parser.add_option("--save", options.save, "Save the plan")->type_name("FILE");
     parser.add_option("--svg", options.svg, "Draw the three levels of tiles")->type_name("FILE");
     parser.add_option("--timeline", options.timeline, "Draw the workers' timeline as SVG")->type_name("FILE");
-    add_device_option(parser, options.device);
-    add_threads_option(parser, options.threads);
 }
 
 }  // namespace tw::cli

@@ -3,7 +3,7 @@
 import unittest
 from xml.etree import ElementTree
 
-from harness import CommandTest
+from harness import F32, CommandTest, gguf_file
 
 PRODUCT = ("plan", "--m", 100, "--n", 1000, "--k", 1024, "--threads", 4)
 
@@ -36,6 +36,22 @@ class PlanTest(CommandTest):
         self.assertIn("does not fit", other.stderr)
         self.refuses(1, "No such file", *PRODUCT, "--load", "absent.txt")
         self.refuses(1, "not a saved plan", *PRODUCT, "--load", self.write("notes.txt", b"hello"))
+
+    def test_fused_products_experts_and_shards(self) -> None:
+        shape = ("plan", "--m", 16, "--k", 512, "--n")
+        joined = self.report(*shape, "64+32+32", "--format", "q4_k+q4_k+q6_k", "--add", "--type", "f16")
+        self.assertEqual((joined["n"], joined["joined"], joined["format"]), (128, [64, 32, 32], "Q4_K+Q4_K+Q6_K"))
+        mixture = (*shape, 64, "--gate", "silu", "--experts", 8, "--experts-per-token", 2)
+        self.assertIn("2 of 8 experts, silu gate", self.output(*mixture, "--svg", "tiles.svg"))
+        self.assertGreater(self.report(*mixture)["workspace_bytes"], self.report(*shape, 64)["workspace_bytes"])
+        shard = self.report(*shape, 10**9, "--rows", "100:164", "--columns", "256:")
+        self.assertEqual(shard["schedule"], self.report("plan", "--m", 16, "--n", 64, "--k", 256)["schedule"])
+        self.refuses(2, "--n and --k", "plan", "--m", 1, "--n", 64)
+        self.refuses(2, '"" is not N', *shape, "+64")
+
+    def test_a_models_tensor_gives_the_shape(self) -> None:
+        report = self.report("plan", self.write("model.gguf", gguf_file([(b"w", [8, 3], F32, bytes(96))])), "--m", 2)
+        self.assertEqual([report[key] for key in ("format", "m", "n", "k")], ["F32", 2, 3, 8])
 
     def test_pictures_are_svg(self) -> None:
         self.output(*PRODUCT, "--policy", "split-k", "--svg", "tiles.svg", "--timeline", "time.svg")

@@ -37,6 +37,7 @@ private:
 
 using Context = Handle<tw_context, tw_context_destroy>;
 using Executor = Handle<tw_executor, tw_executor_destroy>;
+using PlanOptions = Handle<tw_plan_options, tw_plan_options_destroy>;
 using Gguf = Handle<tw_gguf, tw_gguf_destroy>;
 using Plan = Handle<tw_plan, tw_plan_destroy>;
 using Tiling = Handle<tw_tiling, tw_tiling_destroy>;

@@ -1,32 +1,40 @@
 #include "cli/support/benchmark.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <set>
 
-#include "cli/support/random.hpp"
+#include "cli/support/elements.hpp"
 #include "cli/support/reference.hpp"
 #include "cli/workload.hpp"
 
 namespace tw::cli {
 namespace {
 
-class Buffer {
-public:
-    Buffer(const tw_context* context, int64_t bytes)
-        : handle_(call(tw_buffer_create, context, bytes)),
-          // NOLINTNEXTLINE(performance-no-int-to-ptr)
-          data_(reinterpret_cast<void*>(call(tw_buffer_get, handle_, TW_BUFFER_ADDRESS))),
-          size_(static_cast<size_t>(bytes)) {}
+/// The mean over the sets of ids. An expert that several tokens choose counts once.
+double bytes_per_call(const Layer& layer, const Operation& operation, const Inputs& inputs) {
+    if (operation.is_lookup) {
+        return static_cast<double>(inputs.m *
+                                   (layer.bytes() / layer.rows() + layer.k() * type_bytes(operation.y_type)));
+    }
+    const auto bytes = static_cast<double>(layer.bytes());
+    if (layer.experts() == 0) return bytes;
+    const int64_t set_size = inputs.y_rows(operation);
+    double experts = 0;
+    double sets = 0;
+    for (auto set = inputs.ids.begin(); set != inputs.ids.end(); set += set_size, ++sets) {
+        experts += static_cast<double>(std::set(set, set + set_size).size());
+    }
+    return bytes * experts / sets;
+}
 
-    operator tw_buffer*() const { return handle_; }
-    [[nodiscard]] void* data() const { return data_; }
-    [[nodiscard]] size_t size() const { return size_; }
-
-private:
-    Handle<tw_buffer, tw_buffer_destroy> handle_;
-    void* data_;
-    size_t size_;
-};
+int64_t copies_of(const Layer& layer, uint32_t flags) {
+    // A borrowed shard needs a copy of its whole matrix, so a thin one must make do with fewer.
+    constexpr int64_t kMostWaste = 4;
+    int64_t whole = 0;
+    for (const Matrix& matrix : layer.matrices) whole += std::ssize(matrix.weights.bytes);
+    const int64_t used = layer.bytes() * std::max<int64_t>(layer.experts(), 1);
+    return rotation_copies((flags & TW_EXECUTOR_BORROW) != 0 ? std::max(used, whole / kMostWaste) : used);
+}
 
 }  // namespace
 
@@ -38,47 +46,43 @@ std::optional<Limits> measure_limits(const tw_context* context, bool exact) {
     return Limits{read, call(tw_context_measure, context, exact ? TW_LIMIT_EXACT_MULTIPLY : TW_LIMIT_MULTIPLY)};
 }
 
-Rotation::Rotation(tw_context* context, std::span<const Weights> matrices, uint32_t flags)
-    : context_(context), k_(matrices.front().k) {
-    const auto copies = static_cast<size_t>(rotation_copies(std::ssize(matrices.front().bytes)));
-    for (size_t i = 0; i < copies; ++i) {
-        Weights weights = matrices[i % matrices.size()];
-        if ((flags & TW_EXECUTOR_BORROW) != 0 && i >= matrices.size()) {
-            weights.bytes = borrowed_copies_.emplace_back(weights.bytes.begin(), weights.bytes.end());
-        }
-        executors_.push_back(make_executor(context, weights, flags));
+Rotation::Rotation(tw_context* context, std::span<const Layer> layers, uint32_t flags)
+    : context_(context), layer_(layers.front()) {
+    for (int64_t i = 0, copies = copies_of(layer_, flags); i < copies; ++i) {
+        executors_.emplace_back(context, layers[i % layers.size()], flags, i >= std::ssize(layers));
     }
 }
 
-double Rotation::seconds(int64_t m) {
+Measurement Rotation::measure(const Operation& operation, int64_t m) {
     constexpr int kTurns = 5;
     constexpr double kTurnSeconds = 0.015;
-    const Plan plan(call(tw_plan_create, executors_.front(), m, nullptr));
-    const std::vector<float> values = random_matrix(m, k_, 0);
-    const Buffer x(context_, call(tw_plan_get, plan, TW_PLAN_X_BYTES));
-    const Buffer y(context_, call(tw_plan_get, plan, TW_PLAN_Y_BYTES));
-    const Buffer workspace(context_, call(tw_plan_get, plan, TW_PLAN_WORKSPACE_BYTES));
-    check(tw_buffer_write(x, 0, values.data(), x.size()));
-
+    // The ids take turns too, or the few experts or rows that they name would stay in the cache.
+    constexpr int64_t kIdsInRotation = int64_t{1} << 16;
+    const int64_t id_sets =
+        operation.takes_ids(layer_) ? std::max<int64_t>(kIdsInRotation / m / operation.experts_per_token, 1) : 1;
+    const Inputs inputs = random_inputs(layer_, operation, m, 0, id_sets);
+    const DeviceCall device_call(context_, executors_.front(), operation, inputs);
     const auto run = [&] {
-        check(tw_execute(plan, executors_[next_++ % executors_.size()], x.data(), x.size(), y.data(), y.size(),
-                         workspace.data(), workspace.size(), nullptr));
-    };
-    const auto wait = [&] {
-        float first = 0;
-        check(tw_buffer_read(y, 0, &first, sizeof first));
+        device_call.run(executors_[calls_ % executors_.size()], calls_ / std::ssize(executors_) % id_sets);
+        ++calls_;
     };
     std::vector<double> turns(kTurns);
-    for (double& turn : turns) turn = time_turn(kTurnSeconds, run, wait);
-    return median(turns);
+    for (double& turn : turns) turn = time_turn(kTurnSeconds, run, [&] { device_call.wait(); });
+    const double weights = operation.is_lookup ? 0 : static_cast<double>(layer_.rows() * layer_.k());
+    return {median(turns), bytes_per_call(layer_, operation, inputs),
+            2 * static_cast<double>(inputs.y_rows(operation)) * weights};
 }
 
-double measure_error(tw_context* context, const Weights& weights, uint32_t flags) {
-    constexpr int64_t kTokens = 4;
-    const std::vector<float> x = random_matrix(kTokens, weights.k, 1);
-    std::vector<float> y(checked_float_count(kTokens, weights.n), NAN);
-    check(tw_matmul(make_executor(context, weights, flags), kTokens, x.data(), x.size(), y.data(), y.size()));
-    return relative_error(weights, x, y);
+double measure_error(tw_context* context, const Layer& layer, const Operation& operation, uint32_t flags) {
+    constexpr int64_t kTokens = 8;
+    const int64_t experts = operation.is_lookup ? 0 : layer.experts();
+    const int64_t m = std::max(kTokens, kTokens * experts / operation.experts_per_token);
+    Inputs inputs = random_inputs(layer, operation, m, 1);
+    for (size_t i = 0; i < inputs.ids.size() && experts > 0; ++i) inputs.ids[i] = static_cast<int32_t>(i % experts);
+    const LoadedLayer executor(context, layer, flags);
+    const DeviceCall device_call(context, executor, operation, inputs);
+    device_call.run(executor);
+    return relative_error(layer, operation, inputs, device_call.result());
 }
 
 }  // namespace tw::cli

@@ -1,4 +1,4 @@
-// Times products through tw_execute(), on any device, with weights that come from memory rather than a cache.
+// Times the full call, on any device, with weights that come from memory rather than a cache.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "cli/support/weights.hpp"
+#include "cli/support/operation.hpp"
 
 namespace tw::cli {
 
@@ -19,23 +19,29 @@ struct Limits {
 /// Nothing if the device cannot measure them.
 std::optional<Limits> measure_limits(const tw_context* context, bool exact);
 
-/// Executors that take turns: those of `matrices`, which share a format and a shape, repeated to outgrow every cache.
+/// Of one call.
+struct Measurement {
+    double seconds;
+    double bytes;  ///< The weights that it needs. For a lookup, the rows that it writes too.
+    double operations;
+};
+
+/// Executors that take turns: those of `layers`, which share formats and shapes, repeated to outgrow every cache.
 class Rotation {
 public:
-    Rotation(tw_context* context, std::span<const Weights> matrices, uint32_t flags);
+    Rotation(tw_context* context, std::span<const Layer> layers, uint32_t flags);
 
-    /// The median time of one product of m tokens.
-    [[nodiscard]] double seconds(int64_t m);
+    /// The time is a median.
+    [[nodiscard]] Measurement measure(const Operation& operation, int64_t m);
 
 private:
     tw_context* context_;
-    int64_t k_;
-    std::vector<std::vector<uint8_t>> borrowed_copies_;
-    std::vector<Executor> executors_;
-    size_t next_ = 0;
+    const Layer& layer_;
+    std::vector<LoadedLayer> executors_;
+    int64_t calls_ = 0;
 };
 
-/// Against float64, on a few tokens of Gaussian activations.
-double measure_error(tw_context* context, const Weights& weights, uint32_t flags);
+/// Against float64, on a few tokens of Gaussian activations for each expert.
+double measure_error(tw_context* context, const Layer& layer, const Operation& operation, uint32_t flags);
 
 }  // namespace tw::cli

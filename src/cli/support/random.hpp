@@ -3,9 +3,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 namespace tw::cli {
+
+/// A Failure if so many things would not fit this machine's memory. `what` names them.
+void require_memory(int64_t count, int64_t bytes_each, const std::string& what);
 
 /// rows * columns, or a Failure if so many floats would not fit this machine's memory.
 size_t checked_float_count(int64_t rows, int64_t columns);

@@ -12,7 +12,7 @@
 namespace tw::cli {
 
 /// Quantised Gaussian weights, or without a quantiser random bytes whose weights are finite and of a usual size.
-inline std::vector<uint8_t> random_blocks(int32_t format, int64_t n, int64_t k) {
+inline std::vector<uint8_t> random_blocks(int32_t format, int64_t n, int64_t k, uint64_t seed = 0) {
     constexpr size_t kPoolBlocks = 512;
     const auto block_bytes = static_cast<size_t>(call(tw_format_get, format, TW_FORMAT_BLOCK_BYTES));
     std::vector<float> decoded(call(tw_format_get, format, TW_FORMAT_BLOCK_WEIGHTS));
@@ -24,7 +24,7 @@ inline std::vector<uint8_t> random_blocks(int32_t format, int64_t n, int64_t k) 
         return size > 0.01 && size < 0.1;
     };
 
-    std::mt19937_64 random(k);
+    std::mt19937_64 random(k + (seed << 32));
     std::normal_distribution<float> normal(0, 0.02F);
     std::vector<uint8_t> pool(kPoolBlocks * block_bytes);
     for (size_t at = 0; at < pool.size(); at += block_bytes) {

@@ -4,28 +4,6 @@
 
 namespace tw::cli {
 
-Weights tensor_weights(const tw_gguf* gguf, int64_t tensor, int64_t matrix) {
-    const auto get = [&](int32_t key) { return call(tw_gguf_tensor_get, gguf, tensor, key); };
-    const void* data = nullptr;
-    const size_t all_bytes = call(tw_gguf_tensor_data, gguf, tensor, &data);
-    const int64_t matrices = get(TW_GGUF_TENSOR_MATRICES);
-    const std::string subject = std::string("tensor \"") + call(tw_gguf_tensor_name, gguf, tensor) + "\"";
-    if (all_bytes == 0) throw Failure(subject + " has no elements");
-    if (matrix >= matrices) {
-        throw Failure(subject + " has no expert " + std::to_string(matrix) + "; it has " + std::to_string(matrices));
-    }
-    const size_t bytes = all_bytes / matrices;
-    return {static_cast<int32_t>(get(TW_GGUF_TENSOR_FORMAT)),
-            get(TW_GGUF_TENSOR_N),
-            get(TW_GGUF_TENSOR_K),
-            {static_cast<const uint8_t*>(data) + matrix * bytes, bytes}};
-}
-
-Executor make_executor(tw_context* context, const Weights& weights, uint32_t flags) {
-    return Executor(call(tw_executor_create, context, weights.format, weights.n, weights.k, weights.bytes.data(),
-                         weights.bytes.size(), flags));
-}
-
 bool runs_format(tw_context* context, int32_t format) {
     // A whole number of every format's blocks.
     constexpr int64_t kDepth = 256;

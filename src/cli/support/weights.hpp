@@ -1,4 +1,4 @@
-// A weight matrix as GGUF stores it, and where to get one.
+// Weights as GGUF stores them, and the formats that a device runs.
 #pragma once
 
 #include <cstdint>
@@ -16,17 +16,15 @@ struct Weights {
     int64_t n;
     int64_t k;
     std::span<const uint8_t> bytes;
-};
+    int64_t experts = 0;  ///< If not 0, so many such matrices follow each other.
 
-/// One matrix of a tensor, in the mapped file. Only a mixture of experts has a matrix other than 0.
-Weights tensor_weights(const tw_gguf* gguf, int64_t tensor, int64_t matrix = 0);
+    [[nodiscard]] int64_t rows() const { return experts > 0 ? experts * n : n; }
+};
 
 /// What --borrow and --exact ask for.
 inline uint32_t executor_flags(bool borrow, bool exact) {
     return (borrow ? TW_EXECUTOR_BORROW : 0) | (exact ? TW_EXECUTOR_EXACT : 0);
 }
-
-Executor make_executor(tw_context* context, const Weights& weights, uint32_t flags);
 
 /// Whether the device multiplies by the format. Only making an executor can tell, so this makes a tiny one.
 bool runs_format(tw_context* context, int32_t format);
