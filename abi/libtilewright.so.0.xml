@@ -27,6 +27,7 @@
     <elf-symbol name='tw_executor_gate' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_executor_get' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_executor_join' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tw_executor_read' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_executor_with_bias' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_fast_division' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tw_float_to_half' version='TILEWRIGHT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -1102,6 +1103,14 @@
       <parameter type-id='a88e54ff'/>
       <parameter type-id='a88e54ff'/>
       <parameter type-id='d18607f4'/>
+      <return type-id='d391e978'/>
+    </function-decl>
+    <function-decl name='tw_executor_read' mangled-name='tw_executor_read' visibility='default' binding='global' elf-symbol-id='tw_executor_read@@TILEWRIGHT_0'>
+      <parameter type-id='a88e54ff'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
       <return type-id='d391e978'/>
     </function-decl>
     <function-decl name='tw_executor_with_bias' mangled-name='tw_executor_with_bias' visibility='default' binding='global' elf-symbol-id='tw_executor_with_bias@@TILEWRIGHT_0'>

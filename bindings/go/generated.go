@@ -1203,6 +1203,22 @@ func (executor *Executor) ExecuteLookup(ids Memory, yType Type, yStride int64, y
 	return failure(native.Tw_execute_lookup(executorC, ids.header(), count[int32](ids), int32(yType), yStride, y.header(), count[byte](y), stream.native))
 }
 
+// Read: Gives back rows of a CPU executor's matrix as the bytes that it was made from, so that a caller who may
+// need them again can still drop its own copy. The rows of a stack count on from expert to expert.
+//
+//   - blocks: Room for [FormatBytes](format, rows, k), at any alignment.
+//   - Fails with [StatusUnsupported]: The executor is joined or gated, or is on a GPU.
+func (executor *Executor) Read(firstRow int64, rows int64, blocks Memory) error {
+	var call nativeCall
+	defer call.end()
+	executorC := call.use(executor.resource(), "executor")
+	call.write(blocks, host, "blocks")
+	if call.err != nil {
+		return call.err
+	}
+	return failure(native.Tw_executor_read(executorC, firstRow, rows, blocks.header(), count[byte](blocks)))
+}
+
 // Geometry: A tile's sides and the alignment of its buffers. Immutable, so any number of threads may share it.
 //
 // The geometry of one tile of C[m,n] = A[m,k] * B[k,n], and the three levels of storage that tiles are sized for.

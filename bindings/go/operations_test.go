@@ -65,6 +65,7 @@ func TestExpertsAndRowsAreChosenById(t *testing.T) {
 	gate := must(model.Matrix("gate"))
 	fromFile := must(model.CreateExperts(must(model.TensorFind("gate")), cpu, exact))
 	borrowed := must(tw.NewExperts(cpu, gate, inPlace, 4))
+	stored := contents(gate.Data)
 	closeAll(model)
 	for _, stack := range []*tw.Executor{fromFile, borrowed} {
 		y, rows := poisoned(18*24), poisoned(18*512)
@@ -72,6 +73,9 @@ func TestExpertsAndRowsAreChosenById(t *testing.T) {
 		expectNear(t, y, "experts.f32")
 		check(stack.Lookup(ids, rows))
 		expect(t, rows, floats("lookup.f32"))
+		blocks := make([]byte, len(stored))
+		check(stack.Read(0, gate.N, tw.Host(blocks)))
+		expect(t, blocks, stored)
 		expectError(t, stack.MatmulExperts(1, 1, activations, []int32{4}, y), tw.StatusInvalidArgument, "4")
 		expectError(t, stack.MatmulExperts(tokens, 2, activations, ids[1:], y), tw.StatusBufferTooSmall, "ids")
 	}

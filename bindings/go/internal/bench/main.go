@@ -6,11 +6,20 @@ import (
 	"math"
 	"os"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
 	tw "tilewright"
 )
+
+const (
+	experts, choices = 4, 2
+	caseTime         = 100 * time.Millisecond
+	leastRoundTime   = 200 * time.Microsecond
+)
+
+var cpu = must(tw.NewContext("cpu", 0))
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -19,43 +28,94 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func main() {
-	number := func(i int) int64 { return must(strconv.ParseInt(os.Args[i], 10, 64)) }
-	m, threads, calls, rounds := number(3), number(4), number(5), number(6)
-	weights := must(must(tw.OpenGguf(os.Args[1])).Matrix("square"))
-	executor := must(tw.NewExecutor(must(tw.NewContext("cpu", 0)), weights, 0))
-	plan := must(tw.NewPlan(executor, m, nil))
+func load(name string, weights tw.Matrix) *tw.Executor {
+	switch name {
+	case "borrowed":
+		return must(tw.NewExecutor(cpu, weights, tw.ExecutorFlagBorrow))
+	case "exact":
+		return must(tw.NewExecutor(cpu, weights, tw.ExecutorFlagExact))
+	case "experts":
+		return must(tw.NewExperts(cpu, weights, 0, experts))
+	case "gated":
+		return must(load("", weights).Gate(load("", weights), tw.ActivationSilu))
+	}
+	return must(tw.NewExecutor(cpu, weights, 0))
+}
 
+// caller makes one call, on buffers of its own.
+func caller(name string, weights tw.Matrix, executor *tw.Executor, m int64) func() error {
+	plan := must(tw.NewPlan(executor, m, nil))
+	floats := m*int64(math.Max(float64(weights.N), float64(weights.K))) + 1
+	x, y, ids := make([]float32, floats), make([]float32, floats), make([]int32, m*choices)
+	for i := range x {
+		x[i] = float32(math.Sin(float64(i)))
+	}
+	end := int(weights.N)
+	if name == "experts" {
+		end = experts
+	}
+	for i := range ids {
+		ids[i] = int32(i * 31 % end)
+	}
+	rows := must(weights.Data.Slice(0, must(tw.FormatBytes(weights.Format, m, weights.K))))
+	workspace := make([]byte, must(plan.Get(tw.PlanKeyWorkspaceBytes))+1)
+	if call, ok := map[string]func() error{
+		"get":     func() error { _, err := executor.Get(tw.ExecutorKeyN); return err },
+		"execute": func() error { return plan.Execute(executor, tw.Host(x), tw.Host(y), tw.Host(workspace), tw.Stream{}) },
+		"pool": func() error {
+			return plan.ExecuteInGoroutines(executor, tw.Host(x), nil, tw.Host(y), tw.Host(workspace))
+		},
+		"experts":    func() error { return executor.MatmulExperts(m, choices, x, ids, y) },
+		"lookup":     func() error { return executor.Lookup(ids[:m], y) },
+		"quantize":   func() error { return tw.Quantize(weights.Format, x[:m*weights.K], tw.Host(y)) },
+		"dequantize": func() error { return tw.Dequantize(weights.Format, rows, y) },
+		"pack":       func() error { return load("", weights).Close() },
+		"open":       func() error { return must(tw.OpenGguf(os.Args[1])).Close() },
+		"plan":       func() error { return must(tw.NewPlan(executor, m, nil)).Close() },
+	}[name]; ok {
+		return call
+	}
+	return func() error { return executor.Matmul(m, x, y) }
+}
+
+func bestTime(callers []func() error) float64 {
+	best, calls := math.Inf(1), 1
 	var group sync.WaitGroup
-	callers := make([]func(), threads)
-	for i := range callers {
-		x, y := make([]float32, m*weights.K+1), make([]float32, m*weights.N+1)
-		for j := range x {
-			x[j] = 1
-		}
-		workspace := make([]byte, must(plan.Get(tw.PlanKeyWorkspaceBytes))+1)
-		call := map[string]func() error{
-			"get":     func() error { _, err := executor.Get(tw.ExecutorKeyN); return err },
-			"matmul":  func() error { return executor.Matmul(m, x, y) },
-			"execute": func() error { return plan.Execute(executor, tw.Host(x), tw.Host(y), tw.Host(workspace), tw.Stream{}) },
-		}[os.Args[2]]
-		callers[i] = func() {
-			defer group.Done()
-			for done := int64(0); done < calls; done++ {
-				must(0, call())
-			}
+	run := func(call func() error) {
+		defer group.Done()
+		for done := 0; done < calls; done++ {
+			must(0, call())
 		}
 	}
-	best := math.Inf(1)
-	for ; rounds > 0; rounds-- {
+	for spent := time.Duration(0); spent < caseTime; {
 		start := time.Now()
 		group.Add(len(callers))
-		for _, run := range callers[1:] {
-			go run()
+		for _, call := range callers[1:] {
+			go run(call)
 		}
-		callers[0]()
+		run(callers[0])
 		group.Wait()
-		best = math.Min(best, float64(time.Since(start)))
+		round := time.Since(start)
+		spent += round
+		best = math.Min(best, float64(round)/float64(calls*len(callers)))
+		if round < leastRoundTime*time.Duration(len(callers)*len(callers)) {
+			calls *= 2
+		}
 	}
-	fmt.Printf("%.1f\n", best/float64(calls*threads))
+	return best
+}
+
+func main() {
+	model := must(tw.OpenGguf(os.Args[1]))
+	for _, text := range os.Args[2:] {
+		words := strings.Split(text, ",")
+		weights := must(model.Matrix(words[1]))
+		executor := load(words[0], weights)
+		callers := make([]func() error, must(strconv.Atoi(words[3])))
+		for i := range callers {
+			callers[i] = caller(words[0], weights, executor, must(strconv.ParseInt(words[2], 10, 64)))
+		}
+		fmt.Printf("%.1f\n", bestTime(callers))
+		must(0, executor.Close())
+	}
 }

@@ -300,17 +300,17 @@ typedef _gostring_ swig_type_262;
 typedef long long swig_type_263;
 typedef _gostring_ swig_type_264;
 typedef long long swig_type_265;
-typedef _gostring_ swig_type_266;
+typedef long long swig_type_266;
 typedef _gostring_ swig_type_267;
 typedef long long swig_type_268;
 typedef _gostring_ swig_type_269;
 typedef long long swig_type_270;
 typedef _gostring_ swig_type_271;
-typedef long long swig_type_272;
-typedef _gostring_ swig_type_273;
-typedef long long swig_type_274;
+typedef _gostring_ swig_type_272;
+typedef long long swig_type_273;
+typedef _gostring_ swig_type_274;
 typedef long long swig_type_275;
-typedef long long swig_type_276;
+typedef _gostring_ swig_type_276;
 typedef long long swig_type_277;
 typedef _gostring_ swig_type_278;
 typedef long long swig_type_279;
@@ -318,102 +318,102 @@ typedef long long swig_type_280;
 typedef long long swig_type_281;
 typedef long long swig_type_282;
 typedef _gostring_ swig_type_283;
-typedef _gostring_ swig_type_284;
+typedef long long swig_type_284;
 typedef long long swig_type_285;
 typedef long long swig_type_286;
-typedef _gostring_ swig_type_287;
-typedef long long swig_type_288;
+typedef long long swig_type_287;
+typedef _gostring_ swig_type_288;
 typedef _gostring_ swig_type_289;
 typedef long long swig_type_290;
-typedef _gostring_ swig_type_291;
-typedef long long swig_type_292;
-typedef _gostring_ swig_type_293;
-typedef long long swig_type_294;
-typedef _gostring_ swig_type_295;
-typedef long long swig_type_296;
-typedef _gostring_ swig_type_297;
-typedef long long swig_type_298;
-typedef _gostring_ swig_type_299;
-typedef long long swig_type_300;
+typedef long long swig_type_291;
+typedef _gostring_ swig_type_292;
+typedef long long swig_type_293;
+typedef _gostring_ swig_type_294;
+typedef long long swig_type_295;
+typedef _gostring_ swig_type_296;
+typedef long long swig_type_297;
+typedef _gostring_ swig_type_298;
+typedef long long swig_type_299;
+typedef _gostring_ swig_type_300;
 typedef long long swig_type_301;
 typedef _gostring_ swig_type_302;
 typedef long long swig_type_303;
-typedef long long swig_type_304;
-typedef _gostring_ swig_type_305;
+typedef _gostring_ swig_type_304;
+typedef long long swig_type_305;
 typedef long long swig_type_306;
-typedef long long swig_type_307;
-typedef _gostring_ swig_type_308;
+typedef _gostring_ swig_type_307;
+typedef long long swig_type_308;
 typedef long long swig_type_309;
-typedef long long swig_type_310;
-typedef _gostring_ swig_type_311;
-typedef _gostring_ swig_type_312;
+typedef _gostring_ swig_type_310;
+typedef long long swig_type_311;
+typedef long long swig_type_312;
 typedef _gostring_ swig_type_313;
 typedef long long swig_type_314;
-typedef _gostring_ swig_type_315;
-typedef long long swig_type_316;
+typedef long long swig_type_315;
+typedef _gostring_ swig_type_316;
 typedef _gostring_ swig_type_317;
 typedef _gostring_ swig_type_318;
-typedef _gostring_ swig_type_319;
-typedef long long swig_type_320;
-typedef _gostring_ swig_type_321;
-typedef long long swig_type_322;
+typedef long long swig_type_319;
+typedef _gostring_ swig_type_320;
+typedef long long swig_type_321;
+typedef _gostring_ swig_type_322;
 typedef _gostring_ swig_type_323;
-typedef long long swig_type_324;
-typedef _gostring_ swig_type_325;
+typedef _gostring_ swig_type_324;
+typedef long long swig_type_325;
 typedef _gostring_ swig_type_326;
 typedef long long swig_type_327;
 typedef _gostring_ swig_type_328;
 typedef long long swig_type_329;
 typedef _gostring_ swig_type_330;
-typedef long long swig_type_331;
-typedef _gostring_ swig_type_332;
+typedef _gostring_ swig_type_331;
+typedef long long swig_type_332;
 typedef _gostring_ swig_type_333;
-typedef _gostring_ swig_type_334;
+typedef long long swig_type_334;
 typedef _gostring_ swig_type_335;
-typedef _gostring_ swig_type_336;
+typedef long long swig_type_336;
 typedef _gostring_ swig_type_337;
 typedef _gostring_ swig_type_338;
 typedef _gostring_ swig_type_339;
 typedef _gostring_ swig_type_340;
 typedef _gostring_ swig_type_341;
-typedef long long swig_type_342;
+typedef _gostring_ swig_type_342;
 typedef _gostring_ swig_type_343;
 typedef _gostring_ swig_type_344;
 typedef _gostring_ swig_type_345;
-typedef long long swig_type_346;
-typedef _gostring_ swig_type_347;
+typedef _gostring_ swig_type_346;
+typedef long long swig_type_347;
 typedef _gostring_ swig_type_348;
-typedef long long swig_type_349;
-typedef long long swig_type_350;
+typedef _gostring_ swig_type_349;
+typedef _gostring_ swig_type_350;
 typedef long long swig_type_351;
-typedef long long swig_type_352;
-typedef long long swig_type_353;
+typedef _gostring_ swig_type_352;
+typedef _gostring_ swig_type_353;
 typedef long long swig_type_354;
 typedef long long swig_type_355;
-typedef _gostring_ swig_type_356;
-typedef _gostring_ swig_type_357;
-typedef _gostring_ swig_type_358;
+typedef long long swig_type_356;
+typedef long long swig_type_357;
+typedef long long swig_type_358;
 typedef long long swig_type_359;
 typedef long long swig_type_360;
 typedef _gostring_ swig_type_361;
 typedef _gostring_ swig_type_362;
 typedef _gostring_ swig_type_363;
-typedef _gostring_ swig_type_364;
-typedef _gostring_ swig_type_365;
-typedef long long swig_type_366;
+typedef long long swig_type_364;
+typedef long long swig_type_365;
+typedef _gostring_ swig_type_366;
 typedef _gostring_ swig_type_367;
 typedef _gostring_ swig_type_368;
-typedef long long swig_type_369;
+typedef _gostring_ swig_type_369;
 typedef _gostring_ swig_type_370;
 typedef long long swig_type_371;
-typedef long long swig_type_372;
+typedef _gostring_ swig_type_372;
 typedef _gostring_ swig_type_373;
 typedef long long swig_type_374;
-typedef long long swig_type_375;
-typedef _gostring_ swig_type_376;
-typedef _gostring_ swig_type_377;
-typedef long long swig_type_378;
-typedef _gostring_ swig_type_379;
+typedef _gostring_ swig_type_375;
+typedef long long swig_type_376;
+typedef long long swig_type_377;
+typedef _gostring_ swig_type_378;
+typedef long long swig_type_379;
 typedef long long swig_type_380;
 typedef _gostring_ swig_type_381;
 typedef _gostring_ swig_type_382;
@@ -426,45 +426,50 @@ typedef long long swig_type_388;
 typedef _gostring_ swig_type_389;
 typedef long long swig_type_390;
 typedef _gostring_ swig_type_391;
-typedef long long swig_type_392;
-typedef _gostring_ swig_type_393;
-typedef long long swig_type_394;
+typedef _gostring_ swig_type_392;
+typedef long long swig_type_393;
+typedef _gostring_ swig_type_394;
 typedef long long swig_type_395;
-typedef long long swig_type_396;
+typedef _gostring_ swig_type_396;
 typedef long long swig_type_397;
-typedef long long swig_type_398;
+typedef _gostring_ swig_type_398;
 typedef long long swig_type_399;
 typedef long long swig_type_400;
-typedef _gostring_ swig_type_401;
+typedef long long swig_type_401;
 typedef long long swig_type_402;
 typedef long long swig_type_403;
 typedef long long swig_type_404;
 typedef long long swig_type_405;
-typedef long long swig_type_406;
-typedef _gostring_ swig_type_407;
-typedef _gostring_ swig_type_408;
+typedef _gostring_ swig_type_406;
+typedef long long swig_type_407;
+typedef long long swig_type_408;
 typedef long long swig_type_409;
-typedef _gostring_ swig_type_410;
+typedef long long swig_type_410;
 typedef long long swig_type_411;
-typedef long long swig_type_412;
+typedef _gostring_ swig_type_412;
 typedef _gostring_ swig_type_413;
 typedef long long swig_type_414;
-typedef long long swig_type_415;
+typedef _gostring_ swig_type_415;
 typedef long long swig_type_416;
-typedef _gostring_ swig_type_417;
-typedef long long swig_type_418;
+typedef long long swig_type_417;
+typedef _gostring_ swig_type_418;
 typedef long long swig_type_419;
 typedef long long swig_type_420;
-typedef _gostring_ swig_type_421;
-typedef long long swig_type_422;
+typedef long long swig_type_421;
+typedef _gostring_ swig_type_422;
 typedef long long swig_type_423;
 typedef long long swig_type_424;
 typedef long long swig_type_425;
 typedef _gostring_ swig_type_426;
-typedef _gostring_ swig_type_427;
+typedef long long swig_type_427;
 typedef long long swig_type_428;
-typedef _gostring_ swig_type_429;
+typedef long long swig_type_429;
 typedef long long swig_type_430;
+typedef _gostring_ swig_type_431;
+typedef _gostring_ swig_type_432;
+typedef long long swig_type_433;
+typedef _gostring_ swig_type_434;
+typedef long long swig_type_435;
 extern void _wrap_Swig_free_native_ec06efe62d48ee5b(uintptr_t arg1);
 extern uintptr_t _wrap_Swig_malloc_native_ec06efe62d48ee5b(swig_intgo arg1);
 extern swig_type_1 _wrap_text_at_native_ec06efe62d48ee5b(swig_voidp arg1);
@@ -583,61 +588,62 @@ extern swig_type_235 _wrap_tw_matmul_experts_native_ec06efe62d48ee5b(uintptr_t a
 extern swig_type_244 _wrap_tw_execute_experts_native_ec06efe62d48ee5b(uintptr_t arg1, uintptr_t arg2, swig_type_245 arg3, swig_type_246 arg4, swig_type_247 arg5, swig_type_248 arg6, swig_type_249 arg7, swig_type_250 arg8, swig_type_251 arg9, swig_type_252 arg10, uintptr_t arg11);
 extern swig_type_253 _wrap_tw_lookup_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_254 arg2, swig_type_255 arg3, swig_type_256 arg4, swig_type_257 arg5);
 extern swig_type_258 _wrap_tw_execute_lookup_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_259 arg2, swig_type_260 arg3, int arg4, swig_type_261 arg5, swig_type_262 arg6, swig_type_263 arg7, uintptr_t arg8);
-extern swig_type_264 _wrap_tw_plan_tasks_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_265 arg2, swig_voidp arg3);
-extern swig_type_266 _wrap_tw_execute_tasks_native_ec06efe62d48ee5b(uintptr_t arg1, uintptr_t arg2, swig_type_267 arg3, swig_type_268 arg4, swig_type_269 arg5, swig_type_270 arg6, swig_type_271 arg7, swig_type_272 arg8, swig_type_273 arg9, swig_type_274 arg10, swig_type_275 arg11, swig_type_276 arg12, swig_type_277 arg13);
-extern swig_type_278 _wrap_tw_packing_create_native_ec06efe62d48ee5b(int arg1, swig_type_279 arg2, swig_type_280 arg3, swig_type_281 arg4, swig_type_282 arg5, swig_voidp arg6);
+extern swig_type_264 _wrap_tw_executor_read_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_265 arg2, swig_type_266 arg3, swig_type_267 arg4, swig_type_268 arg5);
+extern swig_type_269 _wrap_tw_plan_tasks_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_270 arg2, swig_voidp arg3);
+extern swig_type_271 _wrap_tw_execute_tasks_native_ec06efe62d48ee5b(uintptr_t arg1, uintptr_t arg2, swig_type_272 arg3, swig_type_273 arg4, swig_type_274 arg5, swig_type_275 arg6, swig_type_276 arg7, swig_type_277 arg8, swig_type_278 arg9, swig_type_279 arg10, swig_type_280 arg11, swig_type_281 arg12, swig_type_282 arg13);
+extern swig_type_283 _wrap_tw_packing_create_native_ec06efe62d48ee5b(int arg1, swig_type_284 arg2, swig_type_285 arg3, swig_type_286 arg4, swig_type_287 arg5, swig_voidp arg6);
 extern void _wrap_tw_packing_destroy_native_ec06efe62d48ee5b(uintptr_t arg1);
-extern swig_type_283 _wrap_tw_packing_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
-extern swig_type_284 _wrap_tw_packing_index_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_285 arg2, swig_type_286 arg3, swig_voidp arg4);
-extern swig_type_287 _wrap_tw_pack_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_288 arg2, swig_type_289 arg3, swig_type_290 arg4, swig_type_291 arg5, swig_type_292 arg6);
-extern swig_type_293 _wrap_tw_unpack_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_294 arg2, swig_type_295 arg3, swig_type_296 arg4, swig_type_297 arg5, swig_type_298 arg6);
-extern swig_type_299 _wrap_tw_swizzle_index_native_ec06efe62d48ee5b(int arg1, swig_type_300 arg2, swig_type_301 arg3, swig_voidp arg4);
-extern swig_type_302 _wrap_tw_unswizzle_index_native_ec06efe62d48ee5b(int arg1, swig_type_303 arg2, swig_type_304 arg3, swig_voidp arg4);
-extern swig_type_305 _wrap_tw_swizzle_bank_conflicts_native_ec06efe62d48ee5b(int arg1, swig_type_306 arg2, swig_type_307 arg3, swig_voidp arg4);
-extern swig_type_308 _wrap_tw_q4k_matvec_create_native_ec06efe62d48ee5b(swig_type_309 arg1, swig_type_310 arg2, swig_voidp arg3);
+extern swig_type_288 _wrap_tw_packing_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
+extern swig_type_289 _wrap_tw_packing_index_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_290 arg2, swig_type_291 arg3, swig_voidp arg4);
+extern swig_type_292 _wrap_tw_pack_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_293 arg2, swig_type_294 arg3, swig_type_295 arg4, swig_type_296 arg5, swig_type_297 arg6);
+extern swig_type_298 _wrap_tw_unpack_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_299 arg2, swig_type_300 arg3, swig_type_301 arg4, swig_type_302 arg5, swig_type_303 arg6);
+extern swig_type_304 _wrap_tw_swizzle_index_native_ec06efe62d48ee5b(int arg1, swig_type_305 arg2, swig_type_306 arg3, swig_voidp arg4);
+extern swig_type_307 _wrap_tw_unswizzle_index_native_ec06efe62d48ee5b(int arg1, swig_type_308 arg2, swig_type_309 arg3, swig_voidp arg4);
+extern swig_type_310 _wrap_tw_swizzle_bank_conflicts_native_ec06efe62d48ee5b(int arg1, swig_type_311 arg2, swig_type_312 arg3, swig_voidp arg4);
+extern swig_type_313 _wrap_tw_q4k_matvec_create_native_ec06efe62d48ee5b(swig_type_314 arg1, swig_type_315 arg2, swig_voidp arg3);
 extern void _wrap_tw_q4k_matvec_destroy_native_ec06efe62d48ee5b(uintptr_t arg1);
-extern swig_type_311 _wrap_tw_q4k_matvec_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
-extern swig_type_312 _wrap_tw_q4k_matvec_intensity_native_ec06efe62d48ee5b(uintptr_t arg1, swig_voidp arg2);
-extern swig_type_313 _wrap_tw_q4k_matvec_row_offset_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_314 arg2, swig_voidp arg3);
-extern swig_type_315 _wrap_tw_q4k_matvec_parallel_rows_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_316 arg2, swig_voidp arg3);
-extern swig_type_317 _wrap_tw_q4k_matvec_tiling_native_ec06efe62d48ee5b(uintptr_t arg1, swig_voidp arg2);
-extern swig_type_318 _wrap_tw_q4k_matvec_reference_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_319 arg2, swig_type_320 arg3, swig_type_321 arg4, swig_type_322 arg5, swig_type_323 arg6, swig_type_324 arg7);
-extern swig_type_325 _wrap_tw_q4k_unpack_scales_native_ec06efe62d48ee5b(swig_type_326 arg1, swig_type_327 arg2, swig_type_328 arg3, swig_type_329 arg4, swig_type_330 arg5, swig_type_331 arg6);
-extern swig_type_332 _wrap_tw_half_to_float_native_ec06efe62d48ee5b(int arg1, swig_voidp arg2);
-extern swig_type_333 _wrap_tw_float_to_half_native_ec06efe62d48ee5b(float arg1, swig_voidp arg2);
-extern swig_type_334 _wrap_tw_element_name_native_ec06efe62d48ee5b(int arg1, swig_voidp arg2);
-extern swig_type_335 _wrap_tw_element_find_native_ec06efe62d48ee5b(swig_type_336 arg1, swig_voidp arg2);
+extern swig_type_316 _wrap_tw_q4k_matvec_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
+extern swig_type_317 _wrap_tw_q4k_matvec_intensity_native_ec06efe62d48ee5b(uintptr_t arg1, swig_voidp arg2);
+extern swig_type_318 _wrap_tw_q4k_matvec_row_offset_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_319 arg2, swig_voidp arg3);
+extern swig_type_320 _wrap_tw_q4k_matvec_parallel_rows_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_321 arg2, swig_voidp arg3);
+extern swig_type_322 _wrap_tw_q4k_matvec_tiling_native_ec06efe62d48ee5b(uintptr_t arg1, swig_voidp arg2);
+extern swig_type_323 _wrap_tw_q4k_matvec_reference_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_324 arg2, swig_type_325 arg3, swig_type_326 arg4, swig_type_327 arg5, swig_type_328 arg6, swig_type_329 arg7);
+extern swig_type_330 _wrap_tw_q4k_unpack_scales_native_ec06efe62d48ee5b(swig_type_331 arg1, swig_type_332 arg2, swig_type_333 arg3, swig_type_334 arg4, swig_type_335 arg5, swig_type_336 arg6);
+extern swig_type_337 _wrap_tw_half_to_float_native_ec06efe62d48ee5b(int arg1, swig_voidp arg2);
+extern swig_type_338 _wrap_tw_float_to_half_native_ec06efe62d48ee5b(float arg1, swig_voidp arg2);
+extern swig_type_339 _wrap_tw_element_name_native_ec06efe62d48ee5b(int arg1, swig_voidp arg2);
+extern swig_type_340 _wrap_tw_element_find_native_ec06efe62d48ee5b(swig_type_341 arg1, swig_voidp arg2);
 extern int _wrap_tw_architecture_count_native_ec06efe62d48ee5b(void);
-extern swig_type_337 _wrap_tw_architecture_name_native_ec06efe62d48ee5b(int arg1, swig_voidp arg2);
-extern swig_type_338 _wrap_tw_tensor_core_count_native_ec06efe62d48ee5b(swig_type_339 arg1, int arg2, swig_voidp arg3);
-extern swig_type_340 _wrap_tw_tensor_core_at_native_ec06efe62d48ee5b(swig_type_341 arg1, int arg2, swig_type_342 arg3, swig_voidp arg4);
-extern swig_type_343 _wrap_tw_tensor_core_select_native_ec06efe62d48ee5b(swig_type_344 arg1, int arg2, int arg3, int arg4, swig_voidp arg5);
-extern swig_type_345 _wrap_tw_tensor_core_create_wgmma_native_ec06efe62d48ee5b(swig_type_346 arg1, int arg2, int arg3, swig_voidp arg4);
-extern swig_type_347 _wrap_tw_tensor_core_create_native_ec06efe62d48ee5b(swig_type_348 arg1, swig_type_349 arg2, swig_type_350 arg3, swig_type_351 arg4, swig_type_352 arg5, swig_type_353 arg6, swig_type_354 arg7, swig_type_355 arg8, int arg9, int arg10, swig_type_356 arg11, swig_type_357 arg12, swig_type_358 arg13, int arg14, swig_type_359 arg15, swig_type_360 arg16, swig_voidp arg17);
+extern swig_type_342 _wrap_tw_architecture_name_native_ec06efe62d48ee5b(int arg1, swig_voidp arg2);
+extern swig_type_343 _wrap_tw_tensor_core_count_native_ec06efe62d48ee5b(swig_type_344 arg1, int arg2, swig_voidp arg3);
+extern swig_type_345 _wrap_tw_tensor_core_at_native_ec06efe62d48ee5b(swig_type_346 arg1, int arg2, swig_type_347 arg3, swig_voidp arg4);
+extern swig_type_348 _wrap_tw_tensor_core_select_native_ec06efe62d48ee5b(swig_type_349 arg1, int arg2, int arg3, int arg4, swig_voidp arg5);
+extern swig_type_350 _wrap_tw_tensor_core_create_wgmma_native_ec06efe62d48ee5b(swig_type_351 arg1, int arg2, int arg3, swig_voidp arg4);
+extern swig_type_352 _wrap_tw_tensor_core_create_native_ec06efe62d48ee5b(swig_type_353 arg1, swig_type_354 arg2, swig_type_355 arg3, swig_type_356 arg4, swig_type_357 arg5, swig_type_358 arg6, swig_type_359 arg7, swig_type_360 arg8, int arg9, int arg10, swig_type_361 arg11, swig_type_362 arg12, swig_type_363 arg13, int arg14, swig_type_364 arg15, swig_type_365 arg16, swig_voidp arg17);
 extern void _wrap_tw_tensor_core_destroy_native_ec06efe62d48ee5b(uintptr_t arg1);
-extern swig_type_361 _wrap_tw_tensor_core_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
-extern swig_type_362 _wrap_tw_tensor_core_text_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
-extern swig_type_363 _wrap_tw_fragment_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, int arg3, swig_voidp arg4);
-extern swig_type_364 _wrap_tw_fragment_permutation_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_365 arg3, swig_type_366 arg4);
-extern swig_type_367 _wrap_tw_fragment_upcast_axes_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_368 arg3, swig_type_369 arg4);
-extern swig_type_370 _wrap_tw_fragment_row_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_371 arg3, swig_type_372 arg4, swig_voidp arg5);
-extern swig_type_373 _wrap_tw_fragment_column_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_374 arg3, swig_type_375 arg4, swig_voidp arg5);
-extern swig_type_376 _wrap_tw_fragment_scatter_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_377 arg3, swig_type_378 arg4, swig_type_379 arg5, swig_type_380 arg6);
-extern swig_type_381 _wrap_tw_fragment_gather_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_382 arg3, swig_type_383 arg4, swig_type_384 arg5, swig_type_385 arg6);
-extern swig_type_386 _wrap_tw_tensor_core_execute_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_387 arg2, swig_type_388 arg3, swig_type_389 arg4, swig_type_390 arg5, swig_type_391 arg6, swig_type_392 arg7);
-extern swig_type_393 _wrap_tw_scale_distribution_create_native_ec06efe62d48ee5b(swig_type_394 arg1, swig_type_395 arg2, swig_type_396 arg3, swig_type_397 arg4, swig_type_398 arg5, swig_type_399 arg6, swig_type_400 arg7, swig_voidp arg8);
-extern swig_type_401 _wrap_tw_scale_distribution_create_for_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_402 arg3, swig_type_403 arg4, swig_type_404 arg5, swig_type_405 arg6, swig_type_406 arg7, swig_voidp arg8);
+extern swig_type_366 _wrap_tw_tensor_core_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
+extern swig_type_367 _wrap_tw_tensor_core_text_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
+extern swig_type_368 _wrap_tw_fragment_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, int arg3, swig_voidp arg4);
+extern swig_type_369 _wrap_tw_fragment_permutation_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_370 arg3, swig_type_371 arg4);
+extern swig_type_372 _wrap_tw_fragment_upcast_axes_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_373 arg3, swig_type_374 arg4);
+extern swig_type_375 _wrap_tw_fragment_row_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_376 arg3, swig_type_377 arg4, swig_voidp arg5);
+extern swig_type_378 _wrap_tw_fragment_column_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_379 arg3, swig_type_380 arg4, swig_voidp arg5);
+extern swig_type_381 _wrap_tw_fragment_scatter_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_382 arg3, swig_type_383 arg4, swig_type_384 arg5, swig_type_385 arg6);
+extern swig_type_386 _wrap_tw_fragment_gather_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_387 arg3, swig_type_388 arg4, swig_type_389 arg5, swig_type_390 arg6);
+extern swig_type_391 _wrap_tw_tensor_core_execute_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_392 arg2, swig_type_393 arg3, swig_type_394 arg4, swig_type_395 arg5, swig_type_396 arg6, swig_type_397 arg7);
+extern swig_type_398 _wrap_tw_scale_distribution_create_native_ec06efe62d48ee5b(swig_type_399 arg1, swig_type_400 arg2, swig_type_401 arg3, swig_type_402 arg4, swig_type_403 arg5, swig_type_404 arg6, swig_type_405 arg7, swig_voidp arg8);
+extern swig_type_406 _wrap_tw_scale_distribution_create_for_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_type_407 arg3, swig_type_408 arg4, swig_type_409 arg5, swig_type_410 arg6, swig_type_411 arg7, swig_voidp arg8);
 extern void _wrap_tw_scale_distribution_destroy_native_ec06efe62d48ee5b(uintptr_t arg1);
-extern swig_type_407 _wrap_tw_scale_distribution_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
-extern swig_type_408 _wrap_tw_scale_distribution_row_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_409 arg2, swig_voidp arg3);
-extern swig_type_410 _wrap_tw_scale_distribution_column_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_411 arg2, swig_type_412 arg3, swig_voidp arg4);
-extern swig_type_413 _wrap_tw_scale_distribution_slot_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_414 arg2, swig_type_415 arg3, swig_type_416 arg4, swig_voidp arg5);
-extern swig_type_417 _wrap_tw_scale_distribution_output_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_418 arg2, swig_type_419 arg3, swig_type_420 arg4, swig_voidp arg5);
-extern swig_type_421 _wrap_tw_workgroup_create_native_ec06efe62d48ee5b(swig_type_422 arg1, swig_type_423 arg2, swig_type_424 arg3, swig_type_425 arg4, swig_voidp arg5);
+extern swig_type_412 _wrap_tw_scale_distribution_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
+extern swig_type_413 _wrap_tw_scale_distribution_row_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_414 arg2, swig_voidp arg3);
+extern swig_type_415 _wrap_tw_scale_distribution_column_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_416 arg2, swig_type_417 arg3, swig_voidp arg4);
+extern swig_type_418 _wrap_tw_scale_distribution_slot_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_419 arg2, swig_type_420 arg3, swig_type_421 arg4, swig_voidp arg5);
+extern swig_type_422 _wrap_tw_scale_distribution_output_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_423 arg2, swig_type_424 arg3, swig_type_425 arg4, swig_voidp arg5);
+extern swig_type_426 _wrap_tw_workgroup_create_native_ec06efe62d48ee5b(swig_type_427 arg1, swig_type_428 arg2, swig_type_429 arg3, swig_type_430 arg4, swig_voidp arg5);
 extern void _wrap_tw_workgroup_destroy_native_ec06efe62d48ee5b(uintptr_t arg1);
-extern swig_type_426 _wrap_tw_workgroup_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
-extern swig_type_427 _wrap_tw_workgroup_region_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_428 arg2, int arg3, swig_voidp arg4);
-extern swig_type_429 _wrap_tw_workgroup_validate_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_430 arg2);
+extern swig_type_431 _wrap_tw_workgroup_get_native_ec06efe62d48ee5b(uintptr_t arg1, int arg2, swig_voidp arg3);
+extern swig_type_432 _wrap_tw_workgroup_region_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_433 arg2, int arg3, swig_voidp arg4);
+extern swig_type_434 _wrap_tw_workgroup_validate_native_ec06efe62d48ee5b(uintptr_t arg1, swig_type_435 arg2);
 #undef intgo
 */
 import "C"
@@ -2610,12 +2616,33 @@ func Tw_execute_lookup(arg1 uintptr, arg2 string, arg3 int64, arg4 int32, arg5 i
 	return swig_r_1
 }
 
+func Tw_executor_read(arg1 uintptr, arg2 int64, arg3 int64, arg4 string, arg5 int64) (_swig_ret string) {
+	var swig_r string
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r_p := C._wrap_tw_executor_read_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_265(_swig_i_1), C.swig_type_266(_swig_i_2), *(*C.swig_type_267)(unsafe.Pointer(&_swig_i_3)), C.swig_type_268(_swig_i_4))
+	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
+	if Swig_escape_always_false {
+		Swig_escape_val = arg4
+	}
+	var swig_r_1 string
+
+	if swig_r != "" {
+		swig_r_1 = takeReport(swig_r)
+	}
+
+	return swig_r_1
+}
+
 func Tw_plan_tasks(arg1 uintptr, arg2 int64, arg3 *int64) (_swig_ret string) {
 	var swig_r string
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
-	swig_r_p := C._wrap_tw_plan_tasks_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_265(_swig_i_1), C.swig_voidp(_swig_i_2))
+	swig_r_p := C._wrap_tw_plan_tasks_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_270(_swig_i_1), C.swig_voidp(_swig_i_2))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2641,7 +2668,7 @@ func Tw_execute_tasks(arg1 uintptr, arg2 uintptr, arg3 string, arg4 int64, arg5 
 	_swig_i_10 := arg11
 	_swig_i_11 := arg12
 	_swig_i_12 := arg13
-	swig_r_p := C._wrap_tw_execute_tasks_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.uintptr_t(_swig_i_1), *(*C.swig_type_267)(unsafe.Pointer(&_swig_i_2)), C.swig_type_268(_swig_i_3), *(*C.swig_type_269)(unsafe.Pointer(&_swig_i_4)), C.swig_type_270(_swig_i_5), *(*C.swig_type_271)(unsafe.Pointer(&_swig_i_6)), C.swig_type_272(_swig_i_7), *(*C.swig_type_273)(unsafe.Pointer(&_swig_i_8)), C.swig_type_274(_swig_i_9), C.swig_type_275(_swig_i_10), C.swig_type_276(_swig_i_11), C.swig_type_277(_swig_i_12))
+	swig_r_p := C._wrap_tw_execute_tasks_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.uintptr_t(_swig_i_1), *(*C.swig_type_272)(unsafe.Pointer(&_swig_i_2)), C.swig_type_273(_swig_i_3), *(*C.swig_type_274)(unsafe.Pointer(&_swig_i_4)), C.swig_type_275(_swig_i_5), *(*C.swig_type_276)(unsafe.Pointer(&_swig_i_6)), C.swig_type_277(_swig_i_7), *(*C.swig_type_278)(unsafe.Pointer(&_swig_i_8)), C.swig_type_279(_swig_i_9), C.swig_type_280(_swig_i_10), C.swig_type_281(_swig_i_11), C.swig_type_282(_swig_i_12))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg3
@@ -2672,7 +2699,7 @@ func Tw_packing_create(arg1 int32, arg2 int64, arg3 int64, arg4 int64, arg5 int6
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
 	_swig_i_5 := arg6
-	swig_r_p := C._wrap_tw_packing_create_native_ec06efe62d48ee5b(C.int(_swig_i_0), C.swig_type_279(_swig_i_1), C.swig_type_280(_swig_i_2), C.swig_type_281(_swig_i_3), C.swig_type_282(_swig_i_4), C.swig_voidp(_swig_i_5))
+	swig_r_p := C._wrap_tw_packing_create_native_ec06efe62d48ee5b(C.int(_swig_i_0), C.swig_type_284(_swig_i_1), C.swig_type_285(_swig_i_2), C.swig_type_286(_swig_i_3), C.swig_type_287(_swig_i_4), C.swig_voidp(_swig_i_5))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2710,7 +2737,7 @@ func Tw_packing_index(arg1 uintptr, arg2 int64, arg3 int64, arg4 *int64) (_swig_
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_packing_index_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_285(_swig_i_1), C.swig_type_286(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_packing_index_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_290(_swig_i_1), C.swig_type_291(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2729,7 +2756,7 @@ func Tw_pack(arg1 uintptr, arg2 int64, arg3 string, arg4 int64, arg5 string, arg
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
 	_swig_i_5 := arg6
-	swig_r_p := C._wrap_tw_pack_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_288(_swig_i_1), *(*C.swig_type_289)(unsafe.Pointer(&_swig_i_2)), C.swig_type_290(_swig_i_3), *(*C.swig_type_291)(unsafe.Pointer(&_swig_i_4)), C.swig_type_292(_swig_i_5))
+	swig_r_p := C._wrap_tw_pack_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_293(_swig_i_1), *(*C.swig_type_294)(unsafe.Pointer(&_swig_i_2)), C.swig_type_295(_swig_i_3), *(*C.swig_type_296)(unsafe.Pointer(&_swig_i_4)), C.swig_type_297(_swig_i_5))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg3
@@ -2754,7 +2781,7 @@ func Tw_unpack(arg1 uintptr, arg2 int64, arg3 string, arg4 int64, arg5 string, a
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
 	_swig_i_5 := arg6
-	swig_r_p := C._wrap_tw_unpack_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_294(_swig_i_1), *(*C.swig_type_295)(unsafe.Pointer(&_swig_i_2)), C.swig_type_296(_swig_i_3), *(*C.swig_type_297)(unsafe.Pointer(&_swig_i_4)), C.swig_type_298(_swig_i_5))
+	swig_r_p := C._wrap_tw_unpack_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_299(_swig_i_1), *(*C.swig_type_300)(unsafe.Pointer(&_swig_i_2)), C.swig_type_301(_swig_i_3), *(*C.swig_type_302)(unsafe.Pointer(&_swig_i_4)), C.swig_type_303(_swig_i_5))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg3
@@ -2777,7 +2804,7 @@ func Tw_swizzle_index(arg1 int32, arg2 int64, arg3 int64, arg4 *int64) (_swig_re
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_swizzle_index_native_ec06efe62d48ee5b(C.int(_swig_i_0), C.swig_type_300(_swig_i_1), C.swig_type_301(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_swizzle_index_native_ec06efe62d48ee5b(C.int(_swig_i_0), C.swig_type_305(_swig_i_1), C.swig_type_306(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2794,7 +2821,7 @@ func Tw_unswizzle_index(arg1 int32, arg2 int64, arg3 int64, arg4 *int64) (_swig_
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_unswizzle_index_native_ec06efe62d48ee5b(C.int(_swig_i_0), C.swig_type_303(_swig_i_1), C.swig_type_304(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_unswizzle_index_native_ec06efe62d48ee5b(C.int(_swig_i_0), C.swig_type_308(_swig_i_1), C.swig_type_309(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2811,7 +2838,7 @@ func Tw_swizzle_bank_conflicts(arg1 int32, arg2 int64, arg3 int64, arg4 *int64) 
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_swizzle_bank_conflicts_native_ec06efe62d48ee5b(C.int(_swig_i_0), C.swig_type_306(_swig_i_1), C.swig_type_307(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_swizzle_bank_conflicts_native_ec06efe62d48ee5b(C.int(_swig_i_0), C.swig_type_311(_swig_i_1), C.swig_type_312(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2827,7 +2854,7 @@ func Tw_q4k_matvec_create(arg1 int64, arg2 int64, arg3 *uintptr) (_swig_ret stri
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
-	swig_r_p := C._wrap_tw_q4k_matvec_create_native_ec06efe62d48ee5b(C.swig_type_309(_swig_i_0), C.swig_type_310(_swig_i_1), C.swig_voidp(_swig_i_2))
+	swig_r_p := C._wrap_tw_q4k_matvec_create_native_ec06efe62d48ee5b(C.swig_type_314(_swig_i_0), C.swig_type_315(_swig_i_1), C.swig_voidp(_swig_i_2))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2879,7 +2906,7 @@ func Tw_q4k_matvec_row_offset(arg1 uintptr, arg2 int64, arg3 *int64) (_swig_ret 
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
-	swig_r_p := C._wrap_tw_q4k_matvec_row_offset_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_314(_swig_i_1), C.swig_voidp(_swig_i_2))
+	swig_r_p := C._wrap_tw_q4k_matvec_row_offset_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_319(_swig_i_1), C.swig_voidp(_swig_i_2))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2895,7 +2922,7 @@ func Tw_q4k_matvec_parallel_rows(arg1 uintptr, arg2 int64, arg3 *int64) (_swig_r
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
-	swig_r_p := C._wrap_tw_q4k_matvec_parallel_rows_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_316(_swig_i_1), C.swig_voidp(_swig_i_2))
+	swig_r_p := C._wrap_tw_q4k_matvec_parallel_rows_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_321(_swig_i_1), C.swig_voidp(_swig_i_2))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -2930,7 +2957,7 @@ func Tw_q4k_matvec_reference(arg1 uintptr, arg2 string, arg3 int64, arg4 string,
 	_swig_i_4 := arg5
 	_swig_i_5 := arg6
 	_swig_i_6 := arg7
-	swig_r_p := C._wrap_tw_q4k_matvec_reference_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), *(*C.swig_type_319)(unsafe.Pointer(&_swig_i_1)), C.swig_type_320(_swig_i_2), *(*C.swig_type_321)(unsafe.Pointer(&_swig_i_3)), C.swig_type_322(_swig_i_4), *(*C.swig_type_323)(unsafe.Pointer(&_swig_i_5)), C.swig_type_324(_swig_i_6))
+	swig_r_p := C._wrap_tw_q4k_matvec_reference_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), *(*C.swig_type_324)(unsafe.Pointer(&_swig_i_1)), C.swig_type_325(_swig_i_2), *(*C.swig_type_326)(unsafe.Pointer(&_swig_i_3)), C.swig_type_327(_swig_i_4), *(*C.swig_type_328)(unsafe.Pointer(&_swig_i_5)), C.swig_type_329(_swig_i_6))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg2
@@ -2958,7 +2985,7 @@ func Tw_q4k_unpack_scales(arg1 string, arg2 int64, arg3 string, arg4 int64, arg5
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
 	_swig_i_5 := arg6
-	swig_r_p := C._wrap_tw_q4k_unpack_scales_native_ec06efe62d48ee5b(*(*C.swig_type_326)(unsafe.Pointer(&_swig_i_0)), C.swig_type_327(_swig_i_1), *(*C.swig_type_328)(unsafe.Pointer(&_swig_i_2)), C.swig_type_329(_swig_i_3), *(*C.swig_type_330)(unsafe.Pointer(&_swig_i_4)), C.swig_type_331(_swig_i_5))
+	swig_r_p := C._wrap_tw_q4k_unpack_scales_native_ec06efe62d48ee5b(*(*C.swig_type_331)(unsafe.Pointer(&_swig_i_0)), C.swig_type_332(_swig_i_1), *(*C.swig_type_333)(unsafe.Pointer(&_swig_i_2)), C.swig_type_334(_swig_i_3), *(*C.swig_type_335)(unsafe.Pointer(&_swig_i_4)), C.swig_type_336(_swig_i_5))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg1
@@ -3027,7 +3054,7 @@ func Tw_element_find(arg1 string, arg2 *int32) (_swig_ret string) {
 	var swig_r string
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
-	swig_r_p := C._wrap_tw_element_find_native_ec06efe62d48ee5b(*(*C.swig_type_336)(unsafe.Pointer(&_swig_i_0)), C.swig_voidp(_swig_i_1))
+	swig_r_p := C._wrap_tw_element_find_native_ec06efe62d48ee5b(*(*C.swig_type_341)(unsafe.Pointer(&_swig_i_0)), C.swig_voidp(_swig_i_1))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg1
@@ -3067,7 +3094,7 @@ func Tw_tensor_core_count(arg1 string, arg2 uint32, arg3 *int64) (_swig_ret stri
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
-	swig_r_p := C._wrap_tw_tensor_core_count_native_ec06efe62d48ee5b(*(*C.swig_type_339)(unsafe.Pointer(&_swig_i_0)), C.int(_swig_i_1), C.swig_voidp(_swig_i_2))
+	swig_r_p := C._wrap_tw_tensor_core_count_native_ec06efe62d48ee5b(*(*C.swig_type_344)(unsafe.Pointer(&_swig_i_0)), C.int(_swig_i_1), C.swig_voidp(_swig_i_2))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg1
@@ -3087,7 +3114,7 @@ func Tw_tensor_core_at(arg1 string, arg2 uint32, arg3 int64, arg4 *uintptr) (_sw
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_tensor_core_at_native_ec06efe62d48ee5b(*(*C.swig_type_341)(unsafe.Pointer(&_swig_i_0)), C.int(_swig_i_1), C.swig_type_342(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_tensor_core_at_native_ec06efe62d48ee5b(*(*C.swig_type_346)(unsafe.Pointer(&_swig_i_0)), C.int(_swig_i_1), C.swig_type_347(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg1
@@ -3108,7 +3135,7 @@ func Tw_tensor_core_select(arg1 string, arg2 uint32, arg3 int32, arg4 int32, arg
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
-	swig_r_p := C._wrap_tw_tensor_core_select_native_ec06efe62d48ee5b(*(*C.swig_type_344)(unsafe.Pointer(&_swig_i_0)), C.int(_swig_i_1), C.int(_swig_i_2), C.int(_swig_i_3), C.swig_voidp(_swig_i_4))
+	swig_r_p := C._wrap_tw_tensor_core_select_native_ec06efe62d48ee5b(*(*C.swig_type_349)(unsafe.Pointer(&_swig_i_0)), C.int(_swig_i_1), C.int(_swig_i_2), C.int(_swig_i_3), C.swig_voidp(_swig_i_4))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg1
@@ -3128,7 +3155,7 @@ func Tw_tensor_core_create_wgmma(arg1 int64, arg2 int32, arg3 int32, arg4 *uintp
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_tensor_core_create_wgmma_native_ec06efe62d48ee5b(C.swig_type_346(_swig_i_0), C.int(_swig_i_1), C.int(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_tensor_core_create_wgmma_native_ec06efe62d48ee5b(C.swig_type_351(_swig_i_0), C.int(_swig_i_1), C.int(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -3158,7 +3185,7 @@ func Tw_tensor_core_create(arg1 string, arg2 int64, arg3 int64, arg4 int64, arg5
 	_swig_i_14 := arg15
 	_swig_i_15 := arg16
 	_swig_i_16 := arg17
-	swig_r_p := C._wrap_tw_tensor_core_create_native_ec06efe62d48ee5b(*(*C.swig_type_348)(unsafe.Pointer(&_swig_i_0)), C.swig_type_349(_swig_i_1), C.swig_type_350(_swig_i_2), C.swig_type_351(_swig_i_3), C.swig_type_352(_swig_i_4), C.swig_type_353(_swig_i_5), C.swig_type_354(_swig_i_6), C.swig_type_355(_swig_i_7), C.int(_swig_i_8), C.int(_swig_i_9), *(*C.swig_type_356)(unsafe.Pointer(&_swig_i_10)), *(*C.swig_type_357)(unsafe.Pointer(&_swig_i_11)), *(*C.swig_type_358)(unsafe.Pointer(&_swig_i_12)), C.int(_swig_i_13), C.swig_type_359(_swig_i_14), C.swig_type_360(_swig_i_15), C.swig_voidp(_swig_i_16))
+	swig_r_p := C._wrap_tw_tensor_core_create_native_ec06efe62d48ee5b(*(*C.swig_type_353)(unsafe.Pointer(&_swig_i_0)), C.swig_type_354(_swig_i_1), C.swig_type_355(_swig_i_2), C.swig_type_356(_swig_i_3), C.swig_type_357(_swig_i_4), C.swig_type_358(_swig_i_5), C.swig_type_359(_swig_i_6), C.swig_type_360(_swig_i_7), C.int(_swig_i_8), C.int(_swig_i_9), *(*C.swig_type_361)(unsafe.Pointer(&_swig_i_10)), *(*C.swig_type_362)(unsafe.Pointer(&_swig_i_11)), *(*C.swig_type_363)(unsafe.Pointer(&_swig_i_12)), C.int(_swig_i_13), C.swig_type_364(_swig_i_14), C.swig_type_365(_swig_i_15), C.swig_voidp(_swig_i_16))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg1
@@ -3241,7 +3268,7 @@ func Tw_fragment_permutation(arg1 uintptr, arg2 int32, arg3 string, arg4 int64) 
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_fragment_permutation_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), *(*C.swig_type_365)(unsafe.Pointer(&_swig_i_2)), C.swig_type_366(_swig_i_3))
+	swig_r_p := C._wrap_tw_fragment_permutation_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), *(*C.swig_type_370)(unsafe.Pointer(&_swig_i_2)), C.swig_type_371(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg3
@@ -3261,7 +3288,7 @@ func Tw_fragment_upcast_axes(arg1 uintptr, arg2 int32, arg3 string, arg4 int64) 
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_fragment_upcast_axes_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), *(*C.swig_type_368)(unsafe.Pointer(&_swig_i_2)), C.swig_type_369(_swig_i_3))
+	swig_r_p := C._wrap_tw_fragment_upcast_axes_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), *(*C.swig_type_373)(unsafe.Pointer(&_swig_i_2)), C.swig_type_374(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg3
@@ -3282,7 +3309,7 @@ func Tw_fragment_row(arg1 uintptr, arg2 int32, arg3 int64, arg4 int64, arg5 *int
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
-	swig_r_p := C._wrap_tw_fragment_row_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_371(_swig_i_2), C.swig_type_372(_swig_i_3), C.swig_voidp(_swig_i_4))
+	swig_r_p := C._wrap_tw_fragment_row_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_376(_swig_i_2), C.swig_type_377(_swig_i_3), C.swig_voidp(_swig_i_4))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -3300,7 +3327,7 @@ func Tw_fragment_column(arg1 uintptr, arg2 int32, arg3 int64, arg4 int64, arg5 *
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
-	swig_r_p := C._wrap_tw_fragment_column_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_374(_swig_i_2), C.swig_type_375(_swig_i_3), C.swig_voidp(_swig_i_4))
+	swig_r_p := C._wrap_tw_fragment_column_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_379(_swig_i_2), C.swig_type_380(_swig_i_3), C.swig_voidp(_swig_i_4))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -3319,7 +3346,7 @@ func Tw_fragment_scatter(arg1 uintptr, arg2 int32, arg3 string, arg4 int64, arg5
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
 	_swig_i_5 := arg6
-	swig_r_p := C._wrap_tw_fragment_scatter_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), *(*C.swig_type_377)(unsafe.Pointer(&_swig_i_2)), C.swig_type_378(_swig_i_3), *(*C.swig_type_379)(unsafe.Pointer(&_swig_i_4)), C.swig_type_380(_swig_i_5))
+	swig_r_p := C._wrap_tw_fragment_scatter_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), *(*C.swig_type_382)(unsafe.Pointer(&_swig_i_2)), C.swig_type_383(_swig_i_3), *(*C.swig_type_384)(unsafe.Pointer(&_swig_i_4)), C.swig_type_385(_swig_i_5))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg3
@@ -3344,7 +3371,7 @@ func Tw_fragment_gather(arg1 uintptr, arg2 int32, arg3 string, arg4 int64, arg5 
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
 	_swig_i_5 := arg6
-	swig_r_p := C._wrap_tw_fragment_gather_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), *(*C.swig_type_382)(unsafe.Pointer(&_swig_i_2)), C.swig_type_383(_swig_i_3), *(*C.swig_type_384)(unsafe.Pointer(&_swig_i_4)), C.swig_type_385(_swig_i_5))
+	swig_r_p := C._wrap_tw_fragment_gather_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), *(*C.swig_type_387)(unsafe.Pointer(&_swig_i_2)), C.swig_type_388(_swig_i_3), *(*C.swig_type_389)(unsafe.Pointer(&_swig_i_4)), C.swig_type_390(_swig_i_5))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg3
@@ -3370,7 +3397,7 @@ func Tw_tensor_core_execute(arg1 uintptr, arg2 string, arg3 int64, arg4 string, 
 	_swig_i_4 := arg5
 	_swig_i_5 := arg6
 	_swig_i_6 := arg7
-	swig_r_p := C._wrap_tw_tensor_core_execute_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), *(*C.swig_type_387)(unsafe.Pointer(&_swig_i_1)), C.swig_type_388(_swig_i_2), *(*C.swig_type_389)(unsafe.Pointer(&_swig_i_3)), C.swig_type_390(_swig_i_4), *(*C.swig_type_391)(unsafe.Pointer(&_swig_i_5)), C.swig_type_392(_swig_i_6))
+	swig_r_p := C._wrap_tw_tensor_core_execute_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), *(*C.swig_type_392)(unsafe.Pointer(&_swig_i_1)), C.swig_type_393(_swig_i_2), *(*C.swig_type_394)(unsafe.Pointer(&_swig_i_3)), C.swig_type_395(_swig_i_4), *(*C.swig_type_396)(unsafe.Pointer(&_swig_i_5)), C.swig_type_397(_swig_i_6))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	if Swig_escape_always_false {
 		Swig_escape_val = arg2
@@ -3400,7 +3427,7 @@ func Tw_scale_distribution_create(arg1 int64, arg2 int64, arg3 int64, arg4 int64
 	_swig_i_5 := arg6
 	_swig_i_6 := arg7
 	_swig_i_7 := arg8
-	swig_r_p := C._wrap_tw_scale_distribution_create_native_ec06efe62d48ee5b(C.swig_type_394(_swig_i_0), C.swig_type_395(_swig_i_1), C.swig_type_396(_swig_i_2), C.swig_type_397(_swig_i_3), C.swig_type_398(_swig_i_4), C.swig_type_399(_swig_i_5), C.swig_type_400(_swig_i_6), C.swig_voidp(_swig_i_7))
+	swig_r_p := C._wrap_tw_scale_distribution_create_native_ec06efe62d48ee5b(C.swig_type_399(_swig_i_0), C.swig_type_400(_swig_i_1), C.swig_type_401(_swig_i_2), C.swig_type_402(_swig_i_3), C.swig_type_403(_swig_i_4), C.swig_type_404(_swig_i_5), C.swig_type_405(_swig_i_6), C.swig_voidp(_swig_i_7))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -3421,7 +3448,7 @@ func Tw_scale_distribution_create_for(arg1 uintptr, arg2 int32, arg3 int64, arg4
 	_swig_i_5 := arg6
 	_swig_i_6 := arg7
 	_swig_i_7 := arg8
-	swig_r_p := C._wrap_tw_scale_distribution_create_for_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_402(_swig_i_2), C.swig_type_403(_swig_i_3), C.swig_type_404(_swig_i_4), C.swig_type_405(_swig_i_5), C.swig_type_406(_swig_i_6), C.swig_voidp(_swig_i_7))
+	swig_r_p := C._wrap_tw_scale_distribution_create_for_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.int(_swig_i_1), C.swig_type_407(_swig_i_2), C.swig_type_408(_swig_i_3), C.swig_type_409(_swig_i_4), C.swig_type_410(_swig_i_5), C.swig_type_411(_swig_i_6), C.swig_voidp(_swig_i_7))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -3458,7 +3485,7 @@ func Tw_scale_distribution_row(arg1 uintptr, arg2 int64, arg3 *int64) (_swig_ret
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
-	swig_r_p := C._wrap_tw_scale_distribution_row_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_409(_swig_i_1), C.swig_voidp(_swig_i_2))
+	swig_r_p := C._wrap_tw_scale_distribution_row_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_414(_swig_i_1), C.swig_voidp(_swig_i_2))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -3475,7 +3502,7 @@ func Tw_scale_distribution_column(arg1 uintptr, arg2 int64, arg3 int64, arg4 *in
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_scale_distribution_column_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_411(_swig_i_1), C.swig_type_412(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_scale_distribution_column_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_416(_swig_i_1), C.swig_type_417(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -3493,7 +3520,7 @@ func Tw_scale_distribution_slot(arg1 uintptr, arg2 int64, arg3 int64, arg4 int64
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
-	swig_r_p := C._wrap_tw_scale_distribution_slot_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_414(_swig_i_1), C.swig_type_415(_swig_i_2), C.swig_type_416(_swig_i_3), C.swig_voidp(_swig_i_4))
+	swig_r_p := C._wrap_tw_scale_distribution_slot_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_419(_swig_i_1), C.swig_type_420(_swig_i_2), C.swig_type_421(_swig_i_3), C.swig_voidp(_swig_i_4))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -3511,7 +3538,7 @@ func Tw_scale_distribution_output(arg1 uintptr, arg2 int64, arg3 int64, arg4 int
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
-	swig_r_p := C._wrap_tw_scale_distribution_output_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_418(_swig_i_1), C.swig_type_419(_swig_i_2), C.swig_type_420(_swig_i_3), C.swig_voidp(_swig_i_4))
+	swig_r_p := C._wrap_tw_scale_distribution_output_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_423(_swig_i_1), C.swig_type_424(_swig_i_2), C.swig_type_425(_swig_i_3), C.swig_voidp(_swig_i_4))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -3529,7 +3556,7 @@ func Tw_workgroup_create(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 *u
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
-	swig_r_p := C._wrap_tw_workgroup_create_native_ec06efe62d48ee5b(C.swig_type_422(_swig_i_0), C.swig_type_423(_swig_i_1), C.swig_type_424(_swig_i_2), C.swig_type_425(_swig_i_3), C.swig_voidp(_swig_i_4))
+	swig_r_p := C._wrap_tw_workgroup_create_native_ec06efe62d48ee5b(C.swig_type_427(_swig_i_0), C.swig_type_428(_swig_i_1), C.swig_type_429(_swig_i_2), C.swig_type_430(_swig_i_3), C.swig_voidp(_swig_i_4))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -3567,7 +3594,7 @@ func Tw_workgroup_region(arg1 uintptr, arg2 int64, arg3 int32, arg4 *int64) (_sw
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
-	swig_r_p := C._wrap_tw_workgroup_region_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_428(_swig_i_1), C.int(_swig_i_2), C.swig_voidp(_swig_i_3))
+	swig_r_p := C._wrap_tw_workgroup_region_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_433(_swig_i_1), C.int(_swig_i_2), C.swig_voidp(_swig_i_3))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 
@@ -3582,7 +3609,7 @@ func Tw_workgroup_validate(arg1 uintptr, arg2 int64) (_swig_ret string) {
 	var swig_r string
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
-	swig_r_p := C._wrap_tw_workgroup_validate_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_430(_swig_i_1))
+	swig_r_p := C._wrap_tw_workgroup_validate_native_ec06efe62d48ee5b(C.uintptr_t(_swig_i_0), C.swig_type_435(_swig_i_1))
 	swig_r = *(*string)(unsafe.Pointer(&swig_r_p))
 	var swig_r_1 string
 

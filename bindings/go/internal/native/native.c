@@ -2312,6 +2312,27 @@ _gostring_ _wrap_tw_execute_lookup_native_ec06efe62d48ee5b(tw_executor *_swig_go
 }
 
 
+_gostring_ _wrap_tw_executor_read_native_ec06efe62d48ee5b(tw_executor *_swig_go_0, long long _swig_go_1, long long _swig_go_2, _gostring_ _swig_go_3, long long _swig_go_4) {
+  tw_executor *arg1 = (tw_executor *) 0 ;
+  int64_t arg2 ;
+  int64_t arg3 ;
+  void *arg4 = (void *) 0 ;
+  size_t arg5 ;
+  tw_status result;
+  _gostring_ _swig_go_result;
+  
+  arg1 = (tw_executor *)_swig_go_0; 
+  arg2 = (int64_t)_swig_go_1; 
+  arg3 = (int64_t)_swig_go_2; 
+  arg4 = (void *)_swig_go_3.p; 
+  arg5 = (size_t)_swig_go_4; 
+  
+  result = tw_executor_read((struct tw_executor const *)arg1,arg2,arg3,arg4,arg5);
+  _swig_go_result = report(result); 
+  return _swig_go_result;
+}
+
+
 _gostring_ _wrap_tw_plan_tasks_native_ec06efe62d48ee5b(tw_plan *_swig_go_0, long long _swig_go_1, long long *_swig_go_2) {
   tw_plan *arg1 = (tw_plan *) 0 ;
   int64_t arg2 ;

@@ -852,6 +852,13 @@ extern "C" {
         y_bytes: usize,
         stream: *mut c_void,
     ) -> tw_status;
+    pub fn tw_executor_read(
+        executor: *const tw_executor,
+        first_row: i64,
+        rows: i64,
+        blocks: *mut c_void,
+        blocks_bytes: usize,
+    ) -> tw_status;
     pub fn tw_plan_tasks(plan: *const tw_plan, phase: i64, out: *mut i64) -> tw_status;
     pub fn tw_execute_tasks(
         plan: *const tw_plan,

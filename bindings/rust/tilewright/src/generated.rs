@@ -1149,6 +1149,20 @@ impl Executor<'_> {
             check(sys::tw_execute_lookup(self.raw.as_ptr(), ids.0, ids.1, y_type.0, y_stride, y.0, y.1, stream.0))
         }
     }
+
+    /// Gives back rows of a CPU executor's matrix as the bytes that it was made from, so that a caller who may need
+    /// them again can still drop its own copy. The rows of a stack count on from expert to expert.
+    ///
+    /// * `blocks`: Room for [`format_bytes`](format, rows, k), at any alignment.
+    ///
+    /// # Errors
+    ///
+    /// * [`Status::UNSUPPORTED`]: The executor is joined or gated, or is on a GPU.
+    #[doc(alias = "tw_executor_read")]
+    pub fn read<'a>(&self, first_row: i64, rows: i64, blocks: impl Into<MemoryMut<'a>>) -> Result<()> {
+        let blocks = blocks.into().on::<c_void>(HOST, "blocks")?;
+        unsafe { check(sys::tw_executor_read(self.raw.as_ptr(), first_row, rows, blocks.0, blocks.1)) }
+    }
 }
 
 /// A tile's sides and the alignment of its buffers. Immutable, so any number of threads may share it.

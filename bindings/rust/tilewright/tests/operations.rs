@@ -39,6 +39,9 @@ fn experts_and_rows_are_chosen_by_id() -> Result<()> {
         assert_near(&bits(&y), "experts.f32");
         stack.lookup(&IDS, &mut rows)?;
         assert_eq!(rows[..], floats("lookup.f32"));
+        let mut blocks = vec![0_u8; gate.data.bytes()];
+        stack.read(0, gate.n, &mut blocks)?;
+        assert_eq!(blocks, model.tensor_data(model.tensor_find("gate")?)?);
         assert_fails(stack.matmul_experts(1, 1, &x, &[4], &mut y), Status::INVALID_ARGUMENT, "4");
         assert_fails(stack.matmul_experts(M, 2, &x, &IDS[1..], &mut y), Status::BUFFER_TOO_SMALL, "ids");
     }

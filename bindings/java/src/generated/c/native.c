@@ -3245,6 +3245,36 @@ SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1execute_1lookup(JNIEnv *je
 }
 
 
+SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1executor_1read(JNIEnv *jenv, jclass jcls, jlong jarg1, jlong jarg2, jlong jarg3, jobject blocks_array, jlong jarg4, jlong jarg5) {
+  jint jresult = 0 ;
+  tw_executor *arg1 = (tw_executor *) 0 ;
+  int64_t arg2 ;
+  int64_t arg3 ;
+  void *arg4 = (void *) 0 ;
+  size_t arg5 ;
+  char *start4 ;
+  jlong offset4 ;
+  tw_status result;
+  
+  (void)jenv;
+  (void)jcls;
+  arg1 = (tw_executor *)jarg1; 
+  arg2 = (int64_t)jarg2; 
+  arg3 = (int64_t)jarg3; 
+  offset4 = jarg4; 
+  arg5 = (size_t)jarg5; 
+  
+  start4 = pin(jenv, blocks_array);
+  arg4 = locate(blocks_array, start4, offset4);
+  
+  result = tw_executor_read((struct tw_executor const *)arg1,arg2,arg3,arg4,arg5);
+  jresult = (jint)result; 
+  unpin(jenv, blocks_array, start4, 0); 
+  if (result != TW_OK) throw_last_error(jenv, result); 
+  return jresult;
+}
+
+
 SWIGEXPORT jint JNICALL Java_tilewright_NativeJNI_tw_1plan_1tasks(JNIEnv *jenv, jclass jcls, jlong jarg1, jlong jarg2, jarray jarg3) {
   jint jresult = 0 ;
   tw_plan *arg1 = (tw_plan *) 0 ;

@@ -72,6 +72,7 @@ final class OperationsTest extends Fixture {
     void expertsAndRowsAreChosenById() {
         Executor fromFile = model.createExperts(model.tensorFind("gate"), cpu, EXACT);
         Executor borrowed = Executor.createExperts(cpu, gate, 4, IN_PLACE);
+        byte[] stored = gate.data().toByteArray();
         model.close();
         for (Executor stack : List.of(fromFile, borrowed)) {
             float[] y = poisoned(18 * 24);
@@ -80,6 +81,9 @@ final class OperationsTest extends Fixture {
             assertNear("experts.f32", y);
             stack.lookup(Memory.of(IntBuffer.wrap(IDS)), Memory.of(rows));
             assertArrayEquals(floats("lookup.f32"), rows);
+            byte[] blocks = new byte[stored.length];
+            stack.read(0, gate.n(), Memory.of(blocks));
+            assertArrayEquals(stored, blocks);
             assertInvalid("4", () -> stack.matmulExperts(1, 1, X, new int[] {4}, y));
             assertFails(Status.BUFFER_TOO_SMALL, "ids", () -> stack.matmulExperts(M, 2, X, new int[17], y));
         }

@@ -177,4 +177,18 @@ abstract class ExecutorMethods extends Handle {
                     y.offset(), y.bytes(), stream.address());
         }
     }
+
+    /**
+     * Gives back rows of a CPU executor's matrix as the bytes that it was made from, so that a caller who may need them
+     * again can still drop its own copy. The rows of a stack count on from expert to expert.
+     *
+     * @param blocks Room for {@link Tilewright#formatBytes}(format, rows, k), at any alignment.
+     * @throws TilewrightException {@link Status#UNSUPPORTED}: The executor is joined or gated, or is on a GPU.
+     */
+    public void read(long firstRow, long rows, Memory blocks) {
+        try (Call call = new Call()) {
+            Native.tw_executor_read(call.use(this, "executor"), firstRow, rows,
+                    call.write(blocks, Memory.HOST, "blocks"), blocks.offset(), blocks.bytes());
+        }
+    }
 }

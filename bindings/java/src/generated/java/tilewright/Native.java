@@ -271,6 +271,8 @@ final class Native {
 
   public static int tw_execute_lookup(long executor, Object ids_array, long ids, long ids_count, int y_type, long y_stride, Object y_array, long y, long y_bytes, long stream) { return NativeJNI.tw_execute_lookup(executor, ids_array, ids, ids_count, y_type, y_stride, y_array, y, y_bytes, stream); }
 
+  public static int tw_executor_read(long executor, long first_row, long rows, Object blocks_array, long blocks, long blocks_bytes) { return NativeJNI.tw_executor_read(executor, first_row, rows, blocks_array, blocks, blocks_bytes); }
+
   public static int tw_plan_tasks(long plan, long phase, long[] out) { return NativeJNI.tw_plan_tasks(plan, phase, out); }
 
   public static int tw_execute_tasks(long plan, long executor, Object x_array, long x, long x_bytes, Object ids_array, long ids, long ids_count, Object y_array, long y, long y_bytes, Object workspace_array, long workspace, long workspace_bytes, long phase, long first_task, long tasks) { return NativeJNI.tw_execute_tasks(plan, executor, x_array, x, x_bytes, ids_array, ids, ids_count, y_array, y, y_bytes, workspace_array, workspace, workspace_bytes, phase, first_task, tasks); }

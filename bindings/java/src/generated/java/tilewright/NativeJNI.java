@@ -134,6 +134,7 @@ final class NativeJNI {
   public final static native int tw_execute_experts(long jarg1, long jarg2, Object x_array, long jarg3, long jarg4, Object ids_array, long jarg5, long jarg6, Object y_array, long jarg7, long jarg8, Object workspace_array, long jarg9, long jarg10, long jarg11);
   public final static native int tw_lookup(long jarg1, Object ids_array, long jarg2, long jarg3, Object y_array, long jarg4, long jarg5);
   public final static native int tw_execute_lookup(long jarg1, Object ids_array, long jarg2, long jarg3, int jarg4, long jarg5, Object y_array, long jarg6, long jarg7, long jarg8);
+  public final static native int tw_executor_read(long jarg1, long jarg2, long jarg3, Object blocks_array, long jarg4, long jarg5);
   public final static native int tw_plan_tasks(long jarg1, long jarg2, long[] jarg3);
   public final static native int tw_execute_tasks(long jarg1, long jarg2, Object x_array, long jarg3, long jarg4, Object ids_array, long jarg5, long jarg6, Object y_array, long jarg7, long jarg8, Object workspace_array, long jarg9, long jarg10, long jarg11, long jarg12, long jarg13);
   public final static native int tw_packing_create(int jarg1, long jarg2, long jarg3, long jarg4, long jarg5, long[] jarg6);
