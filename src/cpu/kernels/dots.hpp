@@ -1,6 +1,6 @@
 // The inner loops: integer dot products of a panel's sub-blocks with a few tokens, times scale * step, into int32
-// totals. There is one way for each form that a layer's add_dot() can take. Each also says how it wants a token's steps
-// stored.
+// totals. A layer may bring its own, and zipped_kernel.hpp has the one for 16-bit sums. Each also says how it wants a
+// token's steps stored.
 #pragma once
 
 #include "cpu/kernels/rounding.hpp"
@@ -30,60 +30,6 @@ TW_ALWAYS_INLINE void add_dots(typename Isa::U32 (&dots)[Tokens][Isa::kPanelVect
         }
     }
 }
-
-/// For a layer whose add_dot() keeps two 16-bit sums in a lane (16 * 15 * 127 fits). One multiply by scale * step
-/// widens and adds them.
-template <class Isa>
-struct SplitDots {
-    using U32 = typename Isa::U32;
-    using V = Simd<Isa>;
-    static constexpr int kVectors = Isa::kPanelVectors;
-
-    uint32_t steps[kSubBlocks];  ///< Each in both halves of its word.
-
-    TW_ALWAYS_INLINE void set(const SubBlockFacts& facts) {
-        const SubBlockInts repeated = facts.steps | facts.steps << 16;
-        std::memcpy(steps, &repeated, sizeof steps);
-    }
-
-    /// Each in both halves of its lane.
-    using Scales = U32[kSubBlocks][kVectors];
-
-    static TW_ALWAYS_INLINE void arrange(const U32 (&scale_pairs)[kPairs][kVectors], Scales& scales) {
-        TW_UNROLL for (unsigned pair = 0; pair < kPairs; ++pair) {
-            TW_UNROLL for (int v = 0; v < kVectors; ++v) {
-                scales[low_sub_block(pair)][v] = V::template repeat_half<0>(scale_pairs[pair][v]);
-                scales[low_sub_block(pair) + kPairDistance][v] = V::template repeat_half<1>(scale_pairs[pair][v]);
-            }
-        }
-    }
-
-    template <int Tokens, class Quants, class Activations>
-    static TW_ALWAYS_INLINE void add_block(U32 (&totals)[Tokens][kVectors], const Scales& scales, Quants& quants,
-                                           const Activations* x) {
-        // Every vector operation counts here, and with both nibbles in one round the low one needs no shift.
-        constexpr unsigned kRound = Quants::kIsPacked ? 2 : 1;
-        TW_KEEP_LOOP for (size_t round = 0; round < kSubBlocks / kRound; ++round) {
-            TW_UNROLL for (unsigned i = 0; i < kRound; ++i)
-                add_sub_block(totals, scales, quants, x, round * kRound + i);
-        }
-    }
-
-private:
-    template <int Tokens, class Quants, class Activations>
-    static TW_ALWAYS_INLINE void add_sub_block(U32 (&totals)[Tokens][kVectors], const Scales& scales, Quants& quants,
-                                               const Activations* x, size_t j) {
-        asm volatile("" ::: "memory");  // Reloading the packed words is free; keeping them would spill the dots.
-        U32 dots[Tokens][kVectors] = {};
-        TW_UNROLL for (int word = 0; word < kSubBlockWords; ++word) add_dots<Isa>(dots, quants, x, j, word);
-        TW_UNROLL for (int t = 0; t < Tokens; ++t) {
-            TW_UNROLL for (int v = 0; v < kVectors; ++v) {
-                const U32 factor = V::multiply_pairs(scales[j][v], V::repeat(x[t].steps.steps[j]));
-                totals[t][v] = Isa::add_pair_products(totals[t][v], dots[t][v], factor);
-            }
-        }
-    }
-};
 
 /// For a layer whose add_dot() keeps one 32-bit sum in a lane. Its multipliers are the limit, so two sub-blocks' dots
 /// are cut to 16 bits, joined in one lane and scaled together.
@@ -158,9 +104,9 @@ private:
     }
 };
 
-/// One of the two above, unless the layer brings its own.
+/// PairedDots, unless the layer brings its own.
 template <class Isa>
-struct DotsOf : std::conditional<Isa::kDotFillsLane, PairedDots<Isa>, SplitDots<Isa>> {};
+struct DotsOf : std::type_identity<PairedDots<Isa>> {};
 
 template <class Isa>
     requires requires { typename Isa::Dots; }

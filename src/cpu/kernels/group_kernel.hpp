@@ -57,7 +57,7 @@ private:
     };
 };
 
-/// Many tokens share a block that is decoded to the L1 cache. A lone token's quants go straight to the multipliers.
+/// Many tokens share a block that is decoded to the L1 cache. For a few, quants go straight to the multipliers.
 template <class Isa, class Format>
 class GroupKernel {
     using Loops = GroupLoops<Isa, Format::kGrouping>;
@@ -67,14 +67,26 @@ class GroupKernel {
     using Packed = typename Format::Packed;
     static constexpr int kVectors = Isa::kPanelVectors;
     static constexpr int kDecodeTicks = Loops::Decoded::template kTicksPerSubBlock<Format>;
+    /// At most so many micro tiles, of at most so many tokens, read the packed block.
+    static constexpr int kPackedTiles = [] {
+        if constexpr (requires { Dots::kPackedTiles; }) return Dots::kPackedTiles;
+        return 1;
+    }();
+    static constexpr int kPackedTokens = [] {
+        if constexpr (requires { Dots::kPackedTokens; }) return Dots::kPackedTokens;
+        return 1;
+    }();
+    static constexpr bool kIsNeverDecoded = kPackedTiles > 1 && Format::kId == TW_FORMAT_Q8_0;
 
 public:
     using Activations = typename Loops::Activations;
-    static constexpr int kTokens = Isa::kRoundedTokens;
+    static constexpr int kTokens = kIsNeverDecoded ? kPackedTokens : Isa::kRoundedTokens;
 
     template <class>
     static constexpr int ticks(int tokens, int micro_tiles) {
-        return kSubBlocks * (kDecodeTicks + (tokens <= kPackedTokens ? 0 : micro_tiles * Dots::kTicks));
+        const bool is_packed =
+            kIsNeverDecoded || (micro_tiles <= kPackedTiles && tokens <= micro_tiles * kPackedTokens);
+        return kSubBlocks * (is_packed ? micro_tiles * kDecodeTicks : kDecodeTicks + micro_tiles * Dots::kTicks);
     }
 
     template <class>
@@ -82,7 +94,7 @@ public:
         packed_ = blocks;
         decoded_.sub_blocks = sub_blocks;
         is_decoded_ = false;
-        is_shared_ = micro_tiles > 1;
+        is_shared_ = !kIsNeverDecoded && micro_tiles > kPackedTiles;
     }
 
     template <int Tokens>
@@ -95,7 +107,6 @@ public:
     }
 
 private:
-    static constexpr int kPackedTokens = 1;
     static constexpr int kInBlock = Format::Block::kWeights / kSubBlockDepth;
 
     struct Quants {

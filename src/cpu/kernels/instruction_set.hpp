@@ -9,8 +9,8 @@
 #include "cpu/kernels/formats/mxfp4.hpp"
 #include "cpu/kernels/group_kernel.hpp"
 #include "cpu/kernels/probes.hpp"
-#include "cpu/kernels/rounded_kernel.hpp"
 #include "cpu/kernels/tile_loops.hpp"
+#include "cpu/kernels/zipped_kernel.hpp"
 
 namespace tw::cpu {
 
@@ -43,6 +43,14 @@ class KernelsOf {
                            kernel<Format, Unrounded>(Isa::kExactName, Isa::kLanes));
     }
 
+    static constexpr FormatKernels q4_k() {
+        if constexpr (!Isa::kDotFillsLane && !requires { typename Isa::Dots; }) {
+            return quantised<UnzippedQ4K<Isa>, ZippedKernel<Isa>>();
+        } else {
+            return quantised<Q4K<Isa>, RoundedKernel<Isa, Q4K<Isa>>>();
+        }
+    }
+
     /// Float weights are multiplied in f32 in either mode.
     template <class Format>
     static constexpr FormatKernels floats() {
@@ -60,7 +68,7 @@ class KernelsOf {
         quantised<Q80<Isa>>(),
         quantised<Q2K<Isa>>(),
         quantised<Q3K<Isa>>(),
-        quantised<Q4K<Isa>, RoundedKernel<Isa, Q4K<Isa>>>(),
+        q4_k(),
         quantised<Q5K<Isa>>(),
         quantised<Q6K<Isa>>(),
         quantised<IQ4NL<Isa>>(),

@@ -22,6 +22,11 @@ inline constexpr int kSubBlockDepth = 32;
 inline constexpr int kSubBlocks = kBlockDepth / kSubBlockDepth;
 inline constexpr int kSubBlockWords = kSubBlockDepth / 4;
 
+/// Whether, from kZippedFrom bytes on, the block's runs of kRunBytes are packed in twos, as ZippedBlockQ4K describes.
+template <class Block>
+concept IsZipped = requires { Block::kZippedFrom; };
+inline constexpr size_t kRunBytes = 32;
+
 /// One stored block of each of a panel's rows. A block that is not whole words has its scale at one end, and the rows'
 /// scales follow all the words.
 template <class Isa, class Block>
@@ -68,13 +73,14 @@ public:
             std::byte* to = bytes_ + place(v * Isa::kLanes, 0);
             if constexpr (kWords % 4 != 0)
                 transpose_quad(from, words_at() + (kWords - 4) * kWordBytes, stride, to + (kWords - 4) * kWordRowBytes);
-            TW_KEEP_LOOP for (int quad = 0; quad < kQuads; ++quad, to += 4 * kWordRowBytes) {
-                TW_UNROLL for (int i = 0; i < kTicksPerQuad; ++i) prefetcher.tick();
+            TW_KEEP_LOOP for (size_t quad = 0; quad < kPlainQuads; ++quad) {
                 transpose_quad(from, words_at(), stride, to);
-                TW_UNROLL for (const std::byte*& address : from) {
-                    address += 4 * kWordBytes;
-                    asm("" : "+r"(address));  // Or the compiler gives every row a register, and runs out.
-                }
+                advance<1>(from, to, prefetcher);
+            }
+            TW_KEEP_LOOP for (size_t quad = kPlainQuads; quad < kQuads; quad += 2 * kRunQuads) {
+                TW_UNROLL for (size_t i = 0; i < kRunQuads; ++i)
+                    transpose_zipped(from, i * kQuadBytes, stride, to + 4 * i * kWordRowBytes);
+                advance<2 * kRunQuads>(from, to, prefetcher);
             }
         }
     }
@@ -84,12 +90,23 @@ public:
         for (size_t index = 0; index < kElements; ++index) {
             std::memcpy(block + words_at() + index * kElementBytes, bytes_ + place(row, index), kElementBytes);
         }
+        for (size_t at = kPlainQuads * kQuadBytes; at < kQuads * kQuadBytes; at += 2 * kRunBytes) {
+            unzip(reinterpret_cast<uint8_t*>(block) + at);
+        }
         std::memcpy(block + scale_at(), bytes_ + scale_place(row), kScaleBytes);
     }
 
 private:
     static constexpr size_t kElements = kWords * kWordBytes / kElementBytes;
     static constexpr size_t kWordRowBytes = kPanelRows<Isa> * kWordBytes;  // one word of every row
+
+    static constexpr size_t kQuadBytes = 4 * kWordBytes;
+    static constexpr size_t kRunQuads = kRunBytes / kQuadBytes;
+
+    static constexpr size_t kPlainQuads = [] {
+        if constexpr (IsZipped<Block>) return Block::kZippedFrom / kQuadBytes;
+        return size_t{kQuads};
+    }();
 
     static constexpr size_t place(size_t row, size_t index) {
         return panel_index<size_t>(row % kPanelRows<Isa>, index, kPanelRows<Isa>, kElements) * kElementBytes;
@@ -108,6 +125,48 @@ private:
                                                 std::byte* to) {
         U32 square[4];
         TW_UNROLL for (int i = 0; i < 4; ++i) square[i] = Isa::load_quads(from, offset + i * stride);
+        store_transposed(square, to);
+    }
+
+    static TW_ALWAYS_INLINE void transpose_zipped(const typename Isa::QuadAddresses& from, int64_t offset,
+                                                  int64_t stride, std::byte* to) {
+        U32 squares[2][4];
+        TW_UNROLL for (int i = 0; i < 4; ++i) {
+            const U32 first = Isa::load_quads(from, offset + i * stride);
+            const U32 second = Isa::load_quads(from, offset + kRunBytes + i * stride);
+            const U32 early = V::template zip_halves<0>(first, second);
+            const U32 late = V::template zip_halves<1>(first, second);
+            const U32 exchanged = ((early >> 4) ^ late) & 0x0F0F0F0F;
+            squares[0][i] = early ^ exchanged << 4;
+            squares[1][i] = late ^ exchanged;
+        }
+        TW_UNROLL for (int i = 0; i < 2; ++i) store_transposed(squares[i], to + i * kRunBytes * kPanelRows<Isa>);
+    }
+
+    /// The reverse, in place, for two runs of one row.
+    static void unzip(uint8_t* runs) {
+        uint8_t zipped[2][kRunBytes];
+        std::memcpy(zipped, runs, sizeof zipped);
+        TW_KEEP_LOOP for (size_t i = 0; i < kRunBytes; ++i) {
+            uint8_t* early =
+                runs + i / 2 % 2 * kRunBytes + i / kQuadBytes * kQuadBytes + i % kQuadBytes / 4 * 2 + i % 2;
+            early[0] = (zipped[0][i] & 15) | zipped[1][i] << 4;
+            early[kQuadBytes / 2] = zipped[0][i] >> 4 | (zipped[1][i] & 0xF0);
+        }
+    }
+
+    template <int Quads>
+    static TW_ALWAYS_INLINE void advance(typename Isa::QuadAddresses& from, std::byte*& to,
+                                         Prefetcher<Isa>& prefetcher) {
+        TW_UNROLL for (int i = 0; i < Quads * kTicksPerQuad; ++i) prefetcher.tick();
+        TW_UNROLL for (const std::byte*& address : from) {
+            address += Quads * kQuadBytes;
+            asm("" : "+r"(address));  // Or the compiler gives every row a register, and runs out.
+        }
+        to += Quads * 4 * kWordRowBytes;
+    }
+
+    static TW_ALWAYS_INLINE void store_transposed(U32 (&square)[4], std::byte* to) {
         V::transpose_quads(square);
         TW_UNROLL for (int i = 0; i < 4; ++i) {
             if constexpr (kElementBytes == kWordBytes) {
@@ -188,7 +247,7 @@ private:
     /// On a core that needs several streams, the matrix is taken in stretches that fit the L2 cache with room to
     /// spare: while one is multiplied, all parts of the next are requested. A thread ends up requesting one that it
     /// never reads, so it must have several.
-    static constexpr int64_t kStretch = round_up<int64_t>(Isa::kReadStreams << 15, kBytes);
+    static constexpr int64_t kStretch = round_up<int64_t>(88 << 10, kBytes);
     static constexpr int64_t kLeastStretches = 8;
 
     [[nodiscard]] int64_t panel_bytes() const { return kPanelRows<Isa> * stride_; }

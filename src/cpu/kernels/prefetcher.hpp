@@ -1,4 +1,4 @@
-// Requests weights from memory ahead of a kernel.
+// Requests weights and activations ahead of a kernel.
 #pragma once
 
 #include "cpu/kernels/vector.hpp"
@@ -25,6 +25,9 @@ public:
 
     TW_ALWAYS_INLINE void tick() {
         const uintptr_t address = next_[0];
+        // GCC would gather a loop's requests at its top, and a core that is asked for several streams drops some of a
+        // burst.
+        if constexpr (kStreams > 1) asm volatile("");
         __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
         TW_UNROLL for (int i = 1; i < kStreams; ++i) next_[i - 1] = next_[i];
         next_[kStreams - 1] = address + step_;
@@ -44,5 +47,14 @@ private:
     uintptr_t next_[kStreams];
     uintptr_t step_;
 };
+
+/// During turn `turn` of a micro tile's `Turns`, requests a share of the activations of the next micro tile.
+template <int Tokens, int Turns, class Activations>
+TW_ALWAYS_INLINE void prefetch_next_tile(const Activations* x, size_t turn) {
+    constexpr size_t kLines = ceil_div<size_t>(Tokens * sizeof(Activations), Turns * kCacheLine);
+    const uintptr_t first = reinterpret_cast<uintptr_t>(x + Tokens) + turn * kLines * kCacheLine;
+    TW_UNROLL for (size_t line = 0; line < kLines; ++line) __builtin_prefetch(
+        reinterpret_cast<const void*>(first + line * kCacheLine));  // NOLINT(performance-no-int-to-ptr)
+}
 
 }  // namespace tw::cpu

@@ -12,7 +12,7 @@ inline constexpr int kPairs = kSubBlocks / 2;
 inline constexpr int kPairDistance = 2;
 
 /// The sub-block in the low half of a pair's word.
-constexpr unsigned low_sub_block(unsigned pair) {
+constexpr size_t low_sub_block(size_t pair) {
     return pair / 2 * 4 + pair % 2;
 }
 
@@ -84,6 +84,28 @@ struct SixBitScaled {
 
 template <class Isa>
 using Q4K = SixBitScaled<Isa, BlockQ4K, TW_FORMAT_Q4_K>;
+
+/// Q4_K for ZippedDots. In a panel, run p of the quants holds all of pair p. Each word has two weights of the low
+/// sub-block and then the same two of the other; the four words of a quad have 8 of each in their low nibbles, and
+/// the next 8 in their high ones.
+struct ZippedBlockQ4K : BlockQ4K {
+    static constexpr size_t kZippedFrom = offsetof(BlockQ4K, quants);
+};
+
+template <class Isa>
+using ZippedQ4K = SixBitScaled<Isa, ZippedBlockQ4K, TW_FORMAT_Q4_K>;
+
+/// The same panel, with its quants back in their order.
+template <class Isa>
+struct UnzippedQ4K : ZippedQ4K<Isa> {
+    static TW_ALWAYS_INLINE auto quants(const typename UnzippedQ4K::Packed& block, size_t sub_block, int word, int v) {
+        const size_t nibbles = 2 * pair_of(sub_block) + word / 2 % 2;
+        const int at = word / 4 * 4 + word % 2 * 2;
+        const auto first = ZippedQ4K<Isa>::quants(block, nibbles, at, v);
+        const auto second = ZippedQ4K<Isa>::quants(block, nibbles, at + 1, v);
+        return Simd<Isa>::half(first, half_of(sub_block)) | Simd<Isa>::half(second, half_of(sub_block)) << 16;
+    }
+};
 
 template <class Isa>
 using Q5K = SixBitScaled<Isa, BlockQ5K, TW_FORMAT_Q5_K>;

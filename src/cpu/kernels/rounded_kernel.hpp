@@ -9,13 +9,12 @@
 
 namespace tw::cpu {
 
-template <class Isa, class Format>
+template <class Isa, class Format, class Dots = typename DotsOf<Isa>::type>
 class RoundedKernel {
 public:
     using V = Simd<Isa>;
     using F32 = typename Isa::F32;
     using U32 = typename Isa::U32;
-    using Dots = typename DotsOf<Isa>::type;
     using Activations = RoundedBlock<Isa, Dots>;
     using Packed = typename Format::Packed;
     static constexpr int kVectors = Isa::kPanelVectors;
@@ -45,7 +44,7 @@ public:
         source_ = Source::kUnpacked;
     }
 
-private:
+protected:
     /// Ticks of the prefetcher in each sub-block. The first micro tile may be the only one, so it covers every line.
     static constexpr int kFirstTicks = ceil_div<int>(sizeof(Packed) / kCacheLine, kSubBlocks);
     static constexpr int kLaterTicks = 4;
@@ -74,11 +73,11 @@ private:
         }
     };
 
-    template <int Tokens, Source From>
+    template <int Tokens, Source From, class Loop = Dots>
     [[gnu::noinline]] void add_from(const Activations* x, F32 (*sums)[kVectors], Prefetcher<Isa>& prefetcher) {
         Quants<From> quants{packed_, unpacked_, prefetcher};
         U32 totals[Tokens][kVectors] = {};
-        Dots::add_block(totals, arranged_scales_, quants, x);
+        Loop::add_block(totals, arranged_scales_, quants, x);
         prefetcher = quants.prefetcher;
         TW_UNROLL for (int t = 0; t < Tokens; ++t) {
             TW_UNROLL for (int v = 0; v < kVectors; ++v) {

@@ -217,6 +217,7 @@ struct alignas(kCacheLine) RoundedBlock {
         const SubBlockInts sums = facts.steps * facts.sums;
         Simd<Isa>::store(sum_pairs, pair_words<Isa>((sums + (sums >> 31) + kSumUnit / 2) >> kSumShift));
         steps.set(facts);
+        if constexpr (requires { Steps::zip(quants); }) Steps::zip(quants);
     }
 };
 

@@ -26,6 +26,7 @@ struct Vectors {
     static constexpr int kLanes = Lanes;
     static constexpr bool kDotIsSigned = false;  ///< Whether add_dot() reads the weights as signed bytes.
     static constexpr int kReadStreams = 1;  ///< How many places in memory a core must read at once for its full speed.
+    static constexpr int kPackedTiles = 1;  ///< So many micro tiles unpack simple quants anew rather than share them.
     using QuadAddresses = const std::byte * [Lanes / 4];
     // A typedef, because GCC drops a dependent vector_size from an alias declaration.
     typedef float F32 __attribute__((vector_size(4 * Lanes)));
@@ -68,10 +69,10 @@ struct Simd {
     /// The low (0) or high (1) 16 bits of each lane.
     static TW_ALWAYS_INLINE U32 half(U32 pairs, unsigned which) { return (pairs >> (16 * which)) & 0xFFFF; }
 
-    /// That half of each lane, in both of its halves.
-    template <int Which>
-    static TW_ALWAYS_INLINE U32 repeat_half(U32 pairs) {
-        return (U32)shuffle<half_of_lane<Which>>((U16)pairs, (U16)pairs);
+    /// 16 bits of a and of b in turn, out of the low (0) or high (1) half of each 128 bits.
+    template <int Half>
+    static TW_ALWAYS_INLINE U32 zip_halves(U32 a, U32 b) {
+        return (U32)shuffle<interleaved<8, Half>>((U16)a, (U16)b);
     }
 
     /// To the nearest integer, ties to even, for magnitudes below 2^22: the addition pushes the fraction out.
@@ -172,11 +173,6 @@ private:
     template <int Group, int Half>
     static constexpr int interleaved(int lane) {
         return lane % 2 * (kLanes / 4 * Group) + lane / Group * Group + (Half * Group + lane % Group) / 2;
-    }
-
-    template <int Which>
-    static constexpr int half_of_lane(int lane) {
-        return lane / 2 * 2 + Which;
     }
 
     static constexpr int low_halves_first(int lane) { return lane % kLanes * 2 + lane / kLanes; }
