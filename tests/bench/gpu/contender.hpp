@@ -28,7 +28,7 @@ public:
     [[nodiscard]] virtual std::string detail() const { return ""; }
 };
 
-/// `setting` is a type, then any of ":ck", ":data-parallel", ":portable", ":invariant", ":exact", ":borrowed" and
+/// `setting` is a type, then any of ":ck", ":data-parallel", a kernel's name, ":invariant", ":exact", ":borrowed" and
 /// ":interrupted", which puts an ordinary kernel between products.
 std::unique_ptr<GpuContender> make_tilewright(const std::string& setting, const Matrix& matrix);
 

@@ -109,7 +109,9 @@ private:
         const test::PlanOptions options = test::plan_options({{TW_PLAN_OPTION_X_TYPE, type_},
                                                               {TW_PLAN_OPTION_Y_TYPE, type_},
                                                               {TW_PLAN_OPTION_BATCH_INVARIANT, has(":invariant")}});
-        if (has(":portable")) assert_ok(tw_plan_options_set_kernel(options, "mma-tiled"));
+        for (const char* kernel : {"mma-small", "mma-tiled", "wgmma"}) {
+            if (has(kernel)) assert_ok(tw_plan_options_set_kernel(options, kernel));
+        }
         assert_ok(tw_plan_create(executors_[0], m_, options, plan_.out()));
         if (has(":ck") || has(":data-parallel")) {
             // The planner's own kernel and tile, so that only the policy differs.

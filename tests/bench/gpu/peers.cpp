@@ -20,7 +20,7 @@ constexpr const char* kUsage = R"(usage: gpu_peers FORMAT SHAPES TOKENS CONTENDE
   FORMAT     a name such as Q4_K, or a list of them
   SHAPES     grid, or a list such as 4096x4096,5120x17408 (n by k)
   TOKENS     grid, or a list such as 1,23,512
-  CONTENDER  f32, f16 or bf16, each with any of :ck :data-parallel :portable :invariant :exact :borrowed :interrupted
+  CONTENDER  f32, f16 or bf16, each with any of :ck :data-parallel :KERNEL :invariant :exact :borrowed :interrupted
              cublas, floor, or NAME=FOLDER for a build of ggml
 )";
 
