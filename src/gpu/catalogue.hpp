@@ -63,8 +63,8 @@ inline constexpr KernelShape kExactShape{Family::kExact, 8, 4, 1};
 
 /// A plan's `variant` indexes this.
 inline constexpr std::array kKernels = std::to_array<KernelShape>({
-    {Family::kSmall, 1, 8, 0, Users::kQ4K},
-    {Family::kSmall, 2, 8, 0},
+    {Family::kSmall, 1, 8, 0},
+    {Family::kSmall, 2, 8, 0, Users::kQ4K},
     {Family::kSmall, 4, 8, 0},
     {Family::kSmall, 8, 8, 0},
     kExactShape,

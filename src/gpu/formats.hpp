@@ -26,21 +26,21 @@ struct GpuFormat {
 // NOLINTNEXTLINE(modernize-avoid-c-arrays): device code cannot index a std::array.
 inline constexpr GpuFormat kFormats[] = {
     {TW_FORMAT_Q4_K, Group::kQ4K, 4, 1},
-    {TW_FORMAT_Q6_K, Group::kSuperBlocks, 6, 1.4},
+    {TW_FORMAT_Q6_K, Group::kSuperBlocks, 6, 1.35},
     {TW_FORMAT_Q5_K, Group::kSuperBlocks, 5, 1.25},
     {TW_FORMAT_IQ4_XS, Group::kSuperBlocks, 8, 1.35},
     {TW_FORMAT_Q3_K, Group::kSuperBlocks, 3, 1.4},
     {TW_FORMAT_Q2_K, Group::kSuperBlocks, 2, 1.25},
     {TW_FORMAT_Q4_0, Group::kBlocks, 4, 1.05},
-    {TW_FORMAT_Q8_0, Group::kBlocks, 8, 1},
+    {TW_FORMAT_Q8_0, Group::kBlocks, 8, 1.1},
     {TW_FORMAT_IQ4_NL, Group::kBlocks, 8, 1.35},
     {TW_FORMAT_MXFP4, Group::kBlocks, 8, 1.35},
     {TW_FORMAT_Q5_0, Group::kBlocks, 5, 1.3},
     {TW_FORMAT_Q4_1, Group::kBlocks, 4, 1.05},
     {TW_FORMAT_Q5_1, Group::kBlocks, 5, 1.3},
-    {TW_FORMAT_F16, Group::kFloats, 0, 1},
-    {TW_FORMAT_BF16, Group::kFloats, 0, 1},
-    {TW_FORMAT_F32, Group::kFloats, 0, 1.5},
+    {TW_FORMAT_F16, Group::kFloats, 0, 1.5},
+    {TW_FORMAT_BF16, Group::kFloats, 0, 1.5},
+    {TW_FORMAT_F32, Group::kFloats, 0, 3},
 };
 
 /// Whether a row may end within a k-step.

@@ -114,16 +114,18 @@ public:
         });
     }
 
-    /// Its stores follow the previous kernel, because the X that they depend on does.
+    /// Its stores follow the previous kernel, because the X that they depend on does. A call that was not inlined would
+    /// make ptxas wait after every wgmma.
     TW_DEVICE void multiply(int warp) {
-        for_each_segment(product_, [&](const Segment& segment, const TileBounds& bounds) {
-            Sums sums = {};
-            with_codec<Formats>(product_.weights.format,
-                                [&]<class Codec>(Codec) { accumulate<Codec>(sums, segment, bounds, warp); });
-            // Opaque, or the tile's bounds and the stores' addresses would be held in registers across the loop.
-            const TileBounds afresh(product_, product_.schedule.position(opaque(segment.tile)));
-            write_fragments(product_, segment, afresh, sums, warp, opaque(lane_index()));
-        });
+        for_each_segment(
+            product_, [&](const Segment& segment, const TileBounds& bounds) __attribute__((always_inline)) {
+                Sums sums = {};
+                with_codec<Formats>(product_.weights.format,
+                                    [&]<class Codec>(Codec) { accumulate<Codec>(sums, segment, bounds, warp); });
+                // Opaque, or the tile's bounds and the stores' addresses would be held in registers across the loop.
+                const TileBounds afresh(product_, product_.schedule.position(opaque(segment.tile)));
+                write_fragments(product_, segment, afresh, sums, warp, opaque(lane_index()));
+            });
     }
 
 private:
@@ -185,30 +187,34 @@ private:
     }
 
     /// Were an instruction in flight from one turn of the loop to the next, ptxas would set its operands' registers
-    /// aside throughout the kernel, for every codec. So a turn ends by decoding the next one's first slice.
+    /// aside throughout the kernel, for every codec. So where there are several, a turn ends by decoding the next one's
+    /// first slice, and waiting.
     template <class Codec>
     TW_DEVICE void accumulate(Sums& sums, const Segment& segment, const TileBounds& bounds, int warp) {
-        const int lane = opaque(lane_index());
+        constexpr bool kDrains = Formats != Group::kQ4K;
+        const int lane = kDrains ? opaque(lane_index()) : lane_index();
         const int hand_over_at = lead_stages(product_, bounds) + product_.pipeline.weight_stages;
         const int end = segment.first_step + segment.steps;
         int x_stage = kNoStage;
         int left = segment.steps;
         Decoding<Codec> own;
-        if (left <= hand_over_at) let_next_kernel_start();
-        begin_unit(own, segment.first_step, warp, lane);
+        if constexpr (kDrains) begin_unit(own, segment.first_step, warp, lane);
         pin(sums);
 #pragma unroll 1
         for (;;) {
+            if (left <= hand_over_at) let_next_kernel_start();
+            if constexpr (!kDrains) begin_unit(own, end - left, warp, lane);
 #pragma unroll
             for (int index = 0; index < kStepSlices; ++index) {
                 if (index > 0) own.decode(index, lane);
                 multiply_slice(sums, own.a, index, x_stage);
             }
             weights_.release(own.stage);
-            if (--left <= hand_over_at) let_next_kernel_start();
-            if (left == 0) break;
-            begin_unit(own, end - left, warp, lane);
-            wait_for_wgmma<0>();
+            if (--left == 0) break;
+            if constexpr (kDrains) {
+                begin_unit(own, end - left, warp, lane);
+                wait_for_wgmma<0>();
+            }
         }
         wait_for_wgmma<0>();
         pin(sums);
@@ -258,7 +264,8 @@ __global__ void TW_MOST_REGISTERS(Registers)
 template <Group Formats>
 const void* warpgroup_entry(int variant, tw_type x_type) {
     return with_shape<Formats, Family::kWarpgroup>(variant, [&]<KernelShape Shape>() {
-        constexpr int kRegisters = WarpgroupBudget(Shape).registers;
+        // Floats leave no shared memory for a second block, so they need not leave it registers.
+        constexpr int kRegisters = greater(WarpgroupBudget(Shape).registers, Formats == Group::kFloats ? 96 : 0);
         return entry(
             x_type == TW_TYPE_F16
                 ? multiply_warpgroups<Formats, TW_TYPE_F16, Shape.tokens, Shape.warps, Shape.users, kRegisters>
