@@ -9,7 +9,7 @@ namespace tw::gpu {
 namespace {
 
 // Cycles of a multiprocessor.
-constexpr double kSmallUnitCycles = 180;
+constexpr double kSmallUnitCycles = 174;
 constexpr double kSmallXByteCycles = 0.025;
 constexpr double kWarpgroupUnitCycles = 170;
 constexpr double kTiledUnitCycles = 170;
@@ -20,6 +20,8 @@ constexpr double kStoredByteCycles = 0.12;
 
 // Factors on those. Decoding waits on its own results, so twice the warps get through it faster.
 constexpr double kDoubledWarps = 0.81;
+// A warpgroup kernel of several formats waits for its instructions once a k-step.
+constexpr double kDrainedSteps = 1.1;
 constexpr double kWarpgroupTensorSlack = 1.24;
 constexpr double kAtomTensorSlack = 2.7;
 // Workers that cross tiles are at different depths, and share less in L2.
@@ -40,6 +42,7 @@ constexpr double kShallowRingGap = 1.6e-6;
 constexpr double kCrossingGap = 2.9e-6;
 constexpr double kUntimedGap = 3e-6;
 constexpr double kColdGap = 2.2e-6;
+constexpr double kDoubledStart = 4e-6;  // Two blocks a multiprocessor leave no room to overlap the launches.
 constexpr double kGapShareOfHelpers = 0.94;
 
 // Relative to memory's nominal speed.
@@ -99,7 +102,9 @@ double CostModel::step_seconds(int resident_warps) const {
     const double tensor =
         real(kUnitRows * kStepDepth * std::max(shape_.tokens, kAtomTokens)) / card_.multiply_adds_per_cycle;
     const double strips = real(tile_.n / kUnitRows);
-    const double decoding = gpu_format(problem_.weights.format).decode_cost * warps;
+    const GpuFormat& format = gpu_format(problem_.weights.format);
+    const bool drains = shape_.family == Family::kWarpgroup && format.group != Group::kQ4K;
+    const double decoding = format.decode_cost * warps * (drains ? kDrainedSteps : 1);
     double cycles = strips * kExactUnitCycles * warps;
     if (shape_.family == Family::kSmall) {
         cycles = strips * kSmallUnitCycles * decoding +
@@ -145,11 +150,15 @@ Estimate CostModel::estimate(const Schedule& schedule, const BlockResources& blo
     const double shared = crosses_tiles(schedule) ? real(schedule.stream_k_tiles()) / schedule.tiles() : 0;
     const bool starves =
         shape_.family == Family::kSmall && block.pipeline.weight_stages <= 2 && refills(schedule, block);
-    const double stalls = shared * kCrossingStalls + (starves ? kShallowRingStalls : 0);
+    // Blocks that are too large to share a multiprocessor take turns, and gain nothing from each other.
+    const bool is_doubled = schedule.occupancy() > 1 && schedule.workers() > card_.units;
+    const bool takes_turns = is_doubled && 2 * block.shared_bytes > card_.unit_shared_bytes;
+    const double stalls =
+        (takes_turns ? 1 / kDoubledWarps - 1 : 0) + shared * kCrossingStalls + (starves ? kShallowRingStalls : 0);
     const double helpers = staging_seconds(block) + fix_up_seconds(schedule, block);
     const double reading = real(packed_bytes(problem_.weights)) / (kStreamingSpeed * card_.memory_bytes_per_second);
     return {.multiplying = std::lerp(busiest, mean, power_share) * step_seconds_ * (1 + stalls),
-            .launches = kLaunch + helpers,
+            .launches = kLaunch + helpers + (is_doubled ? kDoubledStart : 0),
             .streaming = reading + gap_seconds(schedule, block) + kGapShareOfHelpers * helpers};
 }
 
