@@ -13,10 +13,12 @@ class StepLoader {
 
     static constexpr int kVectors = ceil_div(Tokens * kTokenVectors, kLanes);
 
-    /// Up to this, the next step's vectors fit in registers beside the work on this one.
-    static constexpr bool kPrefetches = kVectors <= 8;
+    /// So many of the next step's vectors fit in registers beside the work on this one. Any more come as a second half.
+    static constexpr int kHeld = lesser(kVectors, 8);
+    static constexpr bool kHasHalves = kVectors > kHeld;
+    using Held = Vector[kHeld];
 
-    static_assert(Tokens <= Atom::kTokens);
+    static_assert(Tokens <= Atom::kTokens && kVectors <= 2 * kHeld);
 
 public:
     TW_DEVICE StepLoader(const Activations& x, const TileBounds& bounds, int first_step, int slices, std::byte* shared,
@@ -32,19 +34,30 @@ public:
 
     /// Must come before each next_step().
     TW_DEVICE void prefetch() {
-        if constexpr (kPrefetches) load();
+        load(held_, 0);
+        holds_first_half_ = true;
+    }
+
+    /// May come between those two, after a sync_warp(): the first half makes way for the second.
+    TW_DEVICE void keep_fetching() {
+        if (!kHasHalves || !holds_first_half_) return;
+        store(held_, 0);
+        load(held_, kHeld);
+        holds_first_half_ = false;
     }
 
     TW_DEVICE void next_step() {
-        if constexpr (!kPrefetches) load();
-        for_each_vector([&](const Vector& loaded, int token, unsigned vector) {
-            if constexpr (Source == TW_TYPE_F32) {
-                reinterpret_cast<uint2*>(shared_.address(token, vector / 2))[vector % 2] =
-                    round_to_bfloats(loaded, factor_);
-            } else {
-                *reinterpret_cast<Vector*>(shared_.address(token, vector)) = loaded;
-            }
-        });
+        if (kHasHalves && holds_first_half_) {
+            Held second;
+            load(second, kHeld);
+            store(held_, 0);
+            store(second, kHeld);
+        } else {
+            store(held_, kVectors - kHeld);
+        }
+        holds_first_half_ = false;
+        next_ += kTokenBytes;
+        slices_ -= kStepSlices;
         sync_warp();
 #pragma unroll
         for (int couple = 0; couple < kStepCouples; ++couple) {
@@ -59,27 +72,36 @@ public:
     }
 
 private:
-    /// Calls visit(loaded vector, token, its place in the token) for each of this lane's vectors.
+    /// Calls visit(place in `Held`, token, place in the token) for this lane's vectors from `first` on.
     template <class Visit>
-    TW_DEVICE void for_each_vector(const Visit& visit) {
+    TW_DEVICE void for_each_vector(int first, const Visit& visit) const {
 #pragma unroll
-        for (int i = 0; i < kVectors; ++i) {
+        for (int i = first; i < first + kHeld; ++i) {
             const unsigned index = i * kLanes + lane_;
             const int token = (kLanes <= kTokenVectors ? i * kLanes : index) / kTokenVectors;
-            if (token < Tokens) visit(loaded_[i], token, index % kTokenVectors);
+            if (token < Tokens) visit(i - first, token, index % kTokenVectors);
         }
     }
 
     /// Tokens past the tile's last repeat it; their sums are dropped.
-    TW_DEVICE void load() {
+    TW_DEVICE void load(Held& held, int first) const {
         // Opaque, or each token's address would be worked out once and held in registers throughout.
         const int last = opaque(tokens_ - 1);
-        for_each_vector([&](Vector& loaded, int token, int vector) {
+        for_each_vector(first, [&](int i, int token, int vector) {
             const std::byte* from = next_ + (token == 0 ? 0 : lesser(token, last)) * stride_ + vector * kVectorBytes;
-            loaded = !HasTails || vector / (kTokenVectors / kStepSlices) < slices_ ? load_fresh(from) : Vector{};
+            held[i] = !HasTails || vector / (kTokenVectors / kStepSlices) < slices_ ? load_fresh(from) : Vector{};
         });
-        slices_ -= kStepSlices;
-        next_ += kTokenBytes;
+    }
+
+    TW_DEVICE void store(const Held& held, int first) const {
+        for_each_vector(first, [&](int i, int token, unsigned vector) {
+            if constexpr (Source == TW_TYPE_F32) {
+                reinterpret_cast<uint2*>(shared_.address(token, vector / 2))[vector % 2] =
+                    round_to_bfloats(held[i], factor_);
+            } else {
+                *reinterpret_cast<Vector*>(shared_.address(token, vector)) = held[i];
+            }
+        });
     }
 
     int64_t stride_;
@@ -89,7 +111,8 @@ private:
     int slices_;  ///< That X has, from `next_` on.
     SharedX<kStepDepth> shared_;
     int lane_;
-    Vector loaded_[kVectors];
+    Held held_;
+    bool holds_first_half_ = false;
     Atom::B b_[kStepCouples][2];
 };
 
