@@ -61,7 +61,8 @@ func share(tasks, goroutines int64, run func(first, count int64) error) error {
 		for i := next.Add(1) - 1; i < ranges; i = next.Add(1) - 1 {
 			first := tasks * i / ranges
 			if err := run(first, tasks*(i+1)/ranges-first); err != nil {
-				failure.Store(&err)
+				failed := err // Only a failure moves to the heap.
+				failure.Store(&failed)
 			}
 			unfinished.Done()
 		}

@@ -50,7 +50,7 @@ public:
         const double error = worst_error(group, operation);
 
         // Measured again for each group: on a shared machine the limits move from minute to minute.
-        const std::optional<Limits> limits = measure_limits(context_, chosen.exact);
+        const std::optional<Limits> limits = measure_limits(context_, chosen.exact || has_only_floats(layer));
         Rotation rotation(context_, group, chosen.flags());
         for (const int64_t m : tokens) {
             progress.start(layer.formats() + ' ' + join(std::array{m, layer.n(), layer.k()}, " x "));
@@ -75,13 +75,15 @@ public:
     }
 
 private:
-    /// Small, so that they hide none of the product's error.
+    /// Such weights are always multiplied in floating point, so the peak of that is their limit.
+    static bool has_only_floats(const Layer& layer) {
+        return std::ranges::all_of(layer.matrices, [](const Matrix& matrix) {
+            return call(tw_format_get, matrix.weights.format, TW_FORMAT_BLOCK_WEIGHTS) == 1;
+        });
+    }
+
     static void add_random_biases(Layer& layer) {
-        constexpr float kSize = 0.02F;
-        for (Matrix& matrix : layer.matrices) {
-            matrix.bias = random_matrix(matrix.weights.rows(), 1, 2);
-            for (float& value : matrix.bias) value *= kSize;
-        }
+        for (Matrix& matrix : layer.matrices) matrix.bias = random_addends(matrix.weights.rows(), 1, 2);
     }
 
     double worst_error(const Group& group, const Operation& operation) {

@@ -70,9 +70,10 @@ Json range_json(Range range) {
 
 CLI::Option* add_layer_options(CLI::App& parser, LayerOptions& options, const char* file_help) {
     auto* file = parser.add_option("file", options.file, file_help);
-    parser.add_option("names,--tensor", options.tensors,
-                      "The model's tensor. Up to four are joined, as for Q, K and V");
-    parser.add_option("--gate", options.gate, "The two matrices are gate and up: Y = ACTIVATION(X Gt) * (X Ut)")
+    auto* names =
+        parser.add_option("names", options.tensors, "The model's tensor. Up to four are joined, as for Q, K, V");
+    parser.add_option("--tensor", options.tensors, "The same, as an option")->allow_extra_args(false)->excludes(names);
+    parser.add_option("--gate", options.gate, "The two matrices are gate and up: Y = NAME(gate's product) * up's")
         ->transform(one_of(kActivationNames))
         ->type_name("NAME");
     parser.add_option("--expert", options.expert, "Use one matrix of a tensor of experts, rather than the stack")

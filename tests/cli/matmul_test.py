@@ -122,7 +122,7 @@ class MatmulTest(CommandTest):
 
     def test_choosing_a_tensor_and_an_expert(self) -> None:
         self.assertEqual(self.report("matmul", "model.gguf")["weights"], "w")
-        self.output("matmul", "model.gguf", "--tensor", "experts", "--expert", 2, "-x", "x.npy", "-o", "y.npy")
+        self.output("matmul", "--tensor", "experts", "model.gguf", "--expert", 2, "-x", "x.npy", "-o", "y.npy")
         self.assertLess(self.error(self.x, self.experts[2 * N :]), GAUSSIAN_BOUND)
         self.refuses(1, "no expert 3", "matmul", "model.gguf", "experts", "--expert", 3)
         self.refuses(1, 'no tensor named "absent"', "matmul", "model.gguf", "absent")

@@ -43,7 +43,7 @@ std::vector<int32_t> random_ids(const Layer& layer, const Operation& operation, 
 Inputs random_inputs(const Layer& layer, const Operation& operation, int64_t m, uint64_t seed, int64_t id_sets) {
     const int64_t token_columns = operation.experts_per_token * operation.y_columns(layer);
     Inputs inputs{m};
-    inputs.y = operation.adds_to_y ? random_matrix(m, token_columns, ~seed)
+    inputs.y = operation.adds_to_y ? random_addends(m, token_columns, ~seed)
                                    : std::vector<float>(checked_float_count(m, token_columns), NAN);
     if (!operation.is_lookup) inputs.x = random_matrix(m, layer.k(), seed);
     inputs.ids = random_ids(layer, operation, m * id_sets, seed);

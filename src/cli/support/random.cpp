@@ -34,4 +34,11 @@ std::vector<float> random_matrix(int64_t rows, int64_t columns, uint64_t seed) {
     return values;
 }
 
+std::vector<float> random_addends(int64_t rows, int64_t columns, uint64_t seed) {
+    constexpr float kSize = 0.02F;
+    std::vector<float> values = random_matrix(rows, columns, seed);
+    for (float& value : values) value *= kSize;
+    return values;
+}
+
 }  // namespace tw::cli
