@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # The tools that the bindings are built with. Source it after scripts/common.sh.
 
+source scripts/installed.sh
+
 # Installs a C compiler, Rust, Go and a JDK. Debian's plain rustc is older than the crates need.
 need_binding_tools() {
     local rust=()
@@ -10,17 +12,10 @@ need_binding_tools() {
 
 # use_library [PREFIX] points the three languages at an installed library; without a prefix, at a fresh install of this
 # tree. Their builds go to $work, and the results of C that they are compared with to $TILEWRIGHT_REFERENCE.
-# shellcheck disable=SC2154 # scripts/common.sh sets test_packages.
 use_library() {
     work=$PWD/build-bindings
     local prefix=${1:-$work/prefix}
-    if (($# == 0)); then
-        need_packages "${test_packages[@]}"
-        say "Building in build-test/"
-        configure build-test -DTILEWRIGHT_TESTS=ON -DTILEWRIGHT_CUDA=OFF
-        build build-test tilewright tilewright_static tilewright_cli
-        cmake --install build-test --prefix "$prefix" >/dev/null
-    fi
+    (($#)) || install_library "$prefix"
     PKG_CONFIG_PATH=$(find "$(realpath "$prefix")" -name tilewright.pc -printf %h -quit)
     [[ $PKG_CONFIG_PATH ]] || die "there is no tilewright.pc under $prefix"
     export PKG_CONFIG_PATH LD_LIBRARY_PATH=${PKG_CONFIG_PATH%/*} TILEWRIGHT_REFERENCE=$work/reference

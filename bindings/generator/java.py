@@ -128,7 +128,8 @@ class Package:
                 return pascal(value.type), f'call.{use}({function.variable(name, "this")}, "{name}")'
             case Kind.ARRAY | Kind.MEMORY:
                 device = f"{function.variable(value.device_of, 'this')}.device()" if value.device_of else "Memory.HOST"
-                array = f'call.{"share" if value.shared else "write" if value.written else "read"}({name}, {device}, "{name}")'
+                access = "share" if value.shared else "write" if value.written else "read"
+                array = f'call.{access}({name}, {device}, "{name}")'
                 length = "bytes()" if value.type == "void" else f'count({element_bytes(value.type)}, "{name}")'
                 return "Memory", f"{array}, {name}.offset(), {name}.{length}"
 

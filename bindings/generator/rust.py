@@ -96,7 +96,11 @@ def parameter(function: Function, value: Value) -> tuple[str, str, str]:
         case Kind.HANDLE if value.optional:
             return f"Option<&{pascal(value.type)}>", "", f"{name}.map_or(ptr::null_mut(), |given| given.raw.as_ptr())"
         case Kind.HANDLE:
-            return f"&{mutable}{'Self' if value in function.sources else pascal(value.type)}", "", name + ".raw.as_ptr()"
+            return (
+                f"&{mutable}{'Self' if value in function.sources else pascal(value.type)}",
+                "",
+                name + ".raw.as_ptr()",
+            )
         case Kind.ARRAY:
             return f"&{mutable}[{C_TYPES[value.type]}]", "", f"{name}.{pointer}, {name}.len()"
         case Kind.MEMORY:

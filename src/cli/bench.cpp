@@ -128,12 +128,12 @@ Json bench_shapes(Bench& bench, const BenchOptions& options) {
     const std::vector<std::string> formats =
         options.formats.empty() ? std::vector<std::string>{"Q4_K"} : options.formats;
 
-    Progress progress(formats.size() * shapes.size() * tokens.size());
+    std::vector<Layer> layers;
     for (const std::string& format : formats) {
-        for (const std::string& shape : shapes) {
-            bench.add({random_layer(shape, "--shape", format, options.layer)}, options.layer, tokens, progress);
-        }
+        for (const std::string& shape : shapes) layers.push_back(shaped_layer(shape, "--shape", format, options.layer));
     }
+    Progress progress(layers.size() * tokens.size());
+    for (const Layer& layer : layers) bench.add({with_random_weights(layer)}, options.layer, tokens, progress);
     return bench.report();
 }
 

@@ -60,6 +60,13 @@ void cut(Layer& layer, const LayerOptions& options) {
     const int64_t fewest_rows = std::ranges::min_element(layer.matrices, {}, rows_of)->weights.n;
     if (options.rows) layer.shard_rows = parse_range(*options.rows, "--rows", fewest_rows);
     if (options.columns) layer.shard_columns = parse_range(*options.columns, "--columns", layer.first().k);
+    for (const Matrix& matrix : layer.matrices) {
+        const int64_t block = call(tw_format_get, matrix.weights.format, TW_FORMAT_BLOCK_WEIGHTS);
+        if (layer.columns().first % block != 0 || layer.k() % block != 0) {
+            throw Failure("--columns " + options.columns.value_or(":") + " is not whole " +
+                          format_name(matrix.weights.format) + " blocks of " + std::to_string(block));
+        }
+    }
 }
 
 Json range_json(Range range) {
@@ -124,8 +131,8 @@ Layer model_layer(const Model& model, const LayerOptions& options, tw_context* c
     return make_layer(std::move(matrices), options);
 }
 
-Layer random_layer(const std::string& shape, const char* option, const std::string& formats,
-                   const LayerOptions& options, uint64_t seed) {
+Layer shaped_layer(const std::string& shape, const char* option, const std::string& formats,
+                   const LayerOptions& options) {
     if (!options.tensors.empty()) throw UsageError("only a GGUF file has tensors to choose from");
     std::vector<std::string> sizes = split(shape, '+');
     if (options.gate && sizes.size() == 1) sizes.push_back(shape);
@@ -138,7 +145,8 @@ Layer random_layer(const std::string& shape, const char* option, const std::stri
     for (size_t i = 0; i < sizes.size(); ++i) {
         const int64_t n = parse_sizes(sizes[i], sizes[i] == sizes.back() ? "NxK" : "N", option).front();
         const int32_t format = call(tw_format_find, names[i % names.size()].c_str());
-        matrices.push_back(random_weights(format, n, k, options.experts, seed * kMostJoined + i));
+        call(tw_format_bytes, format, n, k);  // Refuses a k that is not whole blocks.
+        matrices.push_back({"random", {format, n, k, {}, options.experts}});
     }
     return make_layer(std::move(matrices), options);
 }

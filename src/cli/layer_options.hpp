@@ -41,9 +41,10 @@ Layer make_layer(std::vector<Matrix> matrices, const LayerOptions& options);
 /// The tensors that the options name, or else the first that the device runs.
 Layer model_layer(const Model& model, const LayerOptions& options, tw_context* context);
 
-/// `shape` is NxK, or N+N+...xK to join matrices. `formats` is one name, or one for each with + between them.
-Layer random_layer(const std::string& shape, const char* option, const std::string& formats,
-                   const LayerOptions& options, uint64_t seed = 0);
+/// A layer with no weights yet. `shape` is NxK, or N+N+...xK to join matrices. `formats` is one name, or one for each
+/// with + between them.
+Layer shaped_layer(const std::string& shape, const char* option, const std::string& formats,
+                   const LayerOptions& options);
 
 /// `model` may be null.
 Operation make_operation(const Layer& layer, const LayerOptions& options, const Model& model);

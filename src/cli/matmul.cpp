@@ -47,7 +47,8 @@ Layer load_layer(const MatmulOptions& options, const Model& model, const Context
     const std::string format = options.format.value_or("Q4_K");
     if (options.layer.file) return npy_layer(*options.layer.file, options.layer, call(tw_format_find, format.c_str()));
     if (!options.random_shape) throw UsageError("name a file of weights, or give --random NxK (see --help)");
-    return random_layer(*options.random_shape, "--random", format, options.layer, options.arrays.seed);
+    return with_random_weights(shaped_layer(*options.random_shape, "--random", format, options.layer),
+                               options.arrays.seed);
 }
 
 void add_biases(Layer& layer, const MatmulOptions& options, const Model& model) {

@@ -69,12 +69,10 @@ Layer layer_to_plan(const PlanArguments& arguments, const Model& model, const Co
     const LayerOptions& options = arguments.layer;
     if (model) return model_layer(model, options, context);
     if (!arguments.n || !arguments.k) throw UsageError("give --n and --k, or name a model (see --help)");
-    const int64_t n = parse_integer(*arguments.n).value_or(0);
-    if (n > 0 && !options.gate && options.experts == 0 && options.tensors.empty() && !arguments.tune &&
-        !arguments.load) {
-        return make_layer({{"random", {call(tw_format_find, arguments.format.c_str()), n, *arguments.k, {}}}}, options);
-    }
-    return random_layer(*arguments.n + 'x' + std::to_string(*arguments.k), "--n and --k", arguments.format, options);
+    const std::string shape = *arguments.n + 'x' + std::to_string(*arguments.k);
+    const Layer layer = shaped_layer(shape, "--n and --k", arguments.format, options);
+    const bool is_plain = layer.matrices.size() == 1 && layer.experts() == 0;
+    return is_plain && !arguments.tune && !arguments.load ? layer : with_random_weights(layer);
 }
 
 Plan make_plan(const PlanArguments& arguments, const Context& context, const Layer& layer, const Operation& operation) {

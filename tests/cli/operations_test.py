@@ -110,11 +110,15 @@ class OperationsTest(CommandTest):
         np.save(self.folder / "ids", ids)
         self.expect(self.w["a"][ids] * (ids >= 0)[..., None], "model.gguf", "a", "--lookup", "--ids", "ids.npy")
         self.expect(self.w["ups"][-1, -1:], "model.gguf", "ups", "--lookup", "--ids", EXPERTS * N - 1)
-        self.expect(self.w["a"][[12, 10], :32], "model.gguf", "a", "--lookup", "--ids=2,0", "--rows=10:", "--columns=:32")
+        self.expect(
+            self.w["a"][[12, 10], :32], "model.gguf", "a", "--lookup", "--ids=2,0", "--rows=10:", "--columns=:32"
+        )
 
     def test_arrays_as_weights(self) -> None:
         first, second = self.floats("first", 3, 4, K), self.floats("second", 3, 2, K)
-        want = np.concatenate([first, second], 1)[[2, 0, 1, 1, 0, 2]].reshape(2, 3, 1, 6, K) @ self.x[:, :, None, :, None]
+        want = (
+            np.concatenate([first, second], 1)[[2, 0, 1, 1, 0, 2]].reshape(2, 3, 1, 6, K) @ self.x[:, :, None, :, None]
+        )
         self.expect(want[..., 0], "first.npy", "second.npy", "--format", "f32", "-x", "x.npy", "--ids", "2,0,1,1,0,2")
         self.refuses(1, "would replace the weights", "matmul", "first.npy", "second.npy", "-o", "second.npy")
 

@@ -106,11 +106,16 @@ Matrix npy_matrix(const std::string& path, int32_t format) {
     });
 }
 
-Matrix random_weights(int32_t format, int64_t n, int64_t k, int64_t experts, uint64_t seed) {
-    const Weights weights{format, n, k, {}, experts};
-    require_memory(std::max<int64_t>(experts, 1), call(tw_format_bytes, format, n, k),
-                   (experts > 0 ? std::to_string(experts) + " x " : "") + join(std::array{n, k}, " x ") + " weights");
-    return owning("random", weights, random_blocks(format, weights.rows(), k, seed));
+Layer with_random_weights(Layer layer, uint64_t seed) {
+    seed *= layer.matrices.size();
+    for (Matrix& matrix : layer.matrices) {
+        const Weights weights = matrix.weights;
+        const int64_t stacked = std::max<int64_t>(weights.experts, 1);
+        require_memory(stacked, call(tw_format_bytes, weights.format, weights.n, weights.k),
+                       join(std::array{stacked, weights.n, weights.k}, " x ") + " weights");
+        matrix = owning(matrix.name, weights, random_blocks(weights.format, weights.rows(), weights.k, seed++));
+    }
+    return layer;
 }
 
 }  // namespace tw::cli

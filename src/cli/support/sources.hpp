@@ -31,7 +31,7 @@ std::vector<float> tensor_floats(const Model& model, const std::string& name);
 /// Quantises [n, k] or [experts, n, k] floats.
 Matrix npy_matrix(const std::string& path, int32_t format);
 
-/// A stack unless `experts` is 0.
-Matrix random_weights(int32_t format, int64_t n, int64_t k, int64_t experts, uint64_t seed);
+/// For a layer that has only its formats and shapes.
+Layer with_random_weights(Layer layer, uint64_t seed = 0);
 
 }  // namespace tw::cli
