@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "cpu/float_mode.hpp"
 #include "tilewright/base.h"
 
 namespace tw::api {
@@ -16,9 +17,11 @@ namespace tw::api {
 /// Records the exception in flight as this thread's last error.
 tw_status record_current_exception() noexcept;
 
-/// Runs an entry point's body. A body writes its outputs last, so that a failure leaves them as they were.
+/// Runs an entry point's body, in the default floating-point mode. A body writes its outputs last, so that a failure
+/// leaves them as they were.
 template <class Body>
 tw_status guarded(Body&& body) noexcept {
+    const cpu::DefaultFloatMode mode;
     try {
         std::forward<Body>(body)();
         return TW_OK;

@@ -162,7 +162,10 @@ tw_status tw_execute_traced(const tw_plan* plan, const tw_executor* executor, co
         const tw_plan& self = deref(plan, "plan");
         if (self.device->description().is_gpu) fail(TW_ERR_UNSUPPORTED, "only a run on the CPU can be traced");
         const int64_t rows = table_rows(self.plan.schedule);
-        buffer(table, table_count, rows * kScheduleTableColumns, "table");
+        const auto cells = buffer(table, table_count, rows * kScheduleTableColumns, "table");
+        const Problem& problem = self.plan.problem;
+        require_disjoint(cells, bytes(x, x_bytes, tw::x_bytes(problem), "x"), "table and x overlap");
+        require_disjoint(cells, bytes(y, y_bytes, tw::y_bytes(problem), "y"), "table and y overlap");
         Trace trace(rows);
         execute(self, deref(executor, "executor"), {x, y, workspace, nullptr, &trace},
                 {x_bytes, y_bytes, workspace_bytes});

@@ -2,7 +2,6 @@
 
 #include "api/barrier.hpp"
 #include "base/checked.hpp"
-#include "cpu/float_mode.hpp"
 #include "formats/table.hpp"
 
 using namespace tw;
@@ -77,7 +76,6 @@ tw_status tw_dequantize(int32_t format, const void* blocks, size_t blocks_bytes,
             buffer(static_cast<const uint8_t*>(blocks), blocks_bytes, count * traits.block_bytes, "blocks");
         const auto output = block_floats(traits, count, out, out_count, "out");
         require_disjoint(output, input, "the floats overlap the blocks");
-        const cpu::DefaultFloatMode mode;
         traits.decode(input.data(), count, output.data());
     });
 }
@@ -90,7 +88,6 @@ tw_status tw_quantize(int32_t format, const float* values, size_t values_count, 
         const auto input = block_floats(traits, count, values, values_count, "values");
         const auto output = buffer(static_cast<uint8_t*>(blocks), blocks_bytes, count * traits.block_bytes, "blocks");
         require_disjoint(input, output, "the floats overlap the blocks");
-        const cpu::DefaultFloatMode mode;
         traits.quantize(input.data(), count, output.data());
     });
 }

@@ -196,6 +196,8 @@ tw_status tw_tensor_core_execute(const tw_tensor_core* core, const double* a, si
         const InstructionModel& model = deref(core, "core").model;
         const auto left = buffer(a, a_count, model.of(Operand::kA).values(), "a");
         const auto right = buffer(b, b_count, model.of(Operand::kB).values(), "b");
-        model.execute(left, right, buffer(c, c_count, model.of(Operand::kC).values(), "c"));
+        const auto sums = buffer(c, c_count, model.of(Operand::kC).values(), "c");
+        for (const auto input : {left, right}) require_disjoint(sums, input, "c overlaps a or b");
+        model.execute(left, right, sums);
     });
 }

@@ -1,5 +1,5 @@
 // Gives a thread IEEE's default floating-point mode for a while. A host that flushes subnormals, rounds another way or
-// traps on NaN would otherwise change results on some threads and not on others.
+// traps would otherwise change results on some threads and not on others, or be ended by a signal.
 #pragma once
 
 #include <cstdint>

@@ -30,7 +30,6 @@ public:
             Job job(lesser(threads, items), items, body);
             return run(job);
         }
-        const DefaultFloatMode mode;
         for (int32_t item = 0; item < items; ++item) body(item);
     }
 
