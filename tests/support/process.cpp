@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 
@@ -18,6 +19,10 @@ int64_t entries_in(const char* folder) {
 }
 
 }  // namespace
+
+bool is_brief() {
+    return std::getenv("TILEWRIGHT_TEST_BRIEFLY") != nullptr;
+}
 
 int64_t live_threads() {
     return entries_in("/proc/self/task");

@@ -15,6 +15,9 @@ inline constexpr bool kHasSanitizer = true;
 inline constexpr bool kHasSanitizer = false;
 #endif
 
+/// Whether TILEWRIGHT_TEST_BRIEFLY asks for smaller sizes, as under a sanitizer or a simulator.
+bool is_brief();
+
 int64_t live_threads();
 int64_t open_files();
 uint64_t mapped_bytes();

@@ -3,12 +3,10 @@
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
-#include <numeric>
 
 #include "support/check.hpp"
 #include "support/guarded.hpp"
 #include "support/query.hpp"
-#include "support/reference.hpp"
 
 namespace tw::test {
 
@@ -46,20 +44,6 @@ Executor make_executor(tw_context* context, int32_t format, std::span<const uint
     Executor executor;
     assert_ok(tw_executor_create(context, format, n, k, weights.data(), weights.size(), flags, executor.out()));
     return executor;
-}
-
-std::vector<double> reference_of(int32_t format, std::span<const uint8_t> weights, std::span<const float> x,
-                                 int64_t k) {
-    if (format == TW_FORMAT_Q4_K) return reference_q4k(weights, x, k);
-    const int64_t n = std::ssize(weights) / query(tw_format_bytes, format, 1, k);
-    std::vector<float> decoded(n * k);
-    assert_ok(tw_dequantize(format, weights.data(), weights.size(), decoded.data(), decoded.size()));
-    const std::vector<double> w(decoded.begin(), decoded.end());
-    std::vector<double> y(x.size() / k * n);
-    for (int64_t i = 0; i < std::ssize(y); ++i) {
-        y[i] = std::transform_reduce(&w[i % n * k], &w[i % n * k] + k, &x[i / n * k], 0.0);
-    }
-    return y;
 }
 
 PlanOptions plan_options(std::initializer_list<std::pair<int32_t, int64_t>> settings) {

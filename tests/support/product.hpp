@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "support/handle.hpp"
+#include "support/reference.hpp"
 #include "tilewright/tilewright.h"
 
 namespace tw::test {
@@ -38,9 +39,6 @@ void on_every_kernel(int32_t format, std::span<const uint8_t> weights, int64_t k
         check(make_executor(context, format, weights, k, TW_EXECUTOR_EXACT), true);
     }
 }
-
-/// Float64 on the weights of tw_dequantize(), which is checked against ggml's and shares no logic with any kernel.
-std::vector<double> reference_of(int32_t format, std::span<const uint8_t> weights, std::span<const float> x, int64_t k);
 
 PlanOptions plan_options(std::initializer_list<std::pair<int32_t, int64_t>> settings = {});
 

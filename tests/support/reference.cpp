@@ -6,18 +6,11 @@
 #include <numeric>
 #include <random>
 
+#include "support/decoder.hpp"
+#include "tilewright/format.h"
+
 namespace tw::test {
 namespace {
-
-constexpr int kScalesAt = 4;
-constexpr int kQuantsAt = 16;
-
-double read_half(const uint8_t* bytes) {
-    const int exponent = (bytes[1] / 4) % 32;
-    const int fraction = bytes[1] % 4 * 256 + bytes[0];
-    const double magnitude = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
-    return bytes[1] >= 128 ? -magnitude : magnitude;
-}
 
 /// Writes the largest finite half that is no greater than a positive value.
 void write_half(uint8_t* bytes, double value) {
@@ -26,20 +19,6 @@ void write_half(uint8_t* bytes, double value) {
     const int bits = (exponent + 14) * 1024 + static_cast<int>(std::ldexp(value, 10 - exponent));
     bytes[0] = static_cast<uint8_t>(bits % 256);
     bytes[1] = static_cast<uint8_t>(bits / 256);
-}
-
-void decode_block(const uint8_t* block, double* out) {
-    const double d = read_half(block);
-    const double dmin = read_half(block + 2);
-    const uint8_t* sc = block + kScalesAt;
-    for (int j = 0; j < 8; ++j) {
-        const int scale = j < 4 ? sc[j] % 64 : sc[j + 4] % 16 + 16 * (sc[j - 4] / 64);
-        const int minimum = j < 4 ? sc[j + 4] % 64 : sc[j + 4] / 16 + 16 * (sc[j] / 64);
-        for (int l = 0; l < 32; ++l) {
-            const int byte = block[kQuantsAt + 32 * (j / 2) + l];
-            out[32 * j + l] = d * scale * (j % 2 == 0 ? byte % 16 : byte / 16) - dmin * minimum;
-        }
-    }
 }
 
 }  // namespace
@@ -83,20 +62,22 @@ std::vector<float> with_outliers(int64_t m, int64_t k, uint64_t seed) {
 }
 
 std::vector<double> decode_q4k(std::span<const uint8_t> blocks) {
-    std::vector<double> values(blocks.size() / kQ4KBytes * kQ4KWeights);
-    for (size_t b = 0; b < blocks.size() / kQ4KBytes; ++b) {
-        decode_block(&blocks[b * kQ4KBytes], &values[b * kQ4KWeights]);
-    }
-    return values;
+    return known_format(TW_FORMAT_Q4_K).decode(blocks);
 }
 
 std::vector<double> reference_q4k(std::span<const uint8_t> weights, std::span<const float> x, int64_t k) {
-    const size_t row_bytes = k / kQ4KWeights * kQ4KBytes;
+    return reference_of(TW_FORMAT_Q4_K, weights, x, k);
+}
+
+std::vector<double> reference_of(int32_t format, std::span<const uint8_t> weights, std::span<const float> x,
+                                 int64_t k) {
+    const KnownFormat& known = known_format(format);
+    const size_t row_bytes = known.row_bytes(k);
     const size_t n = weights.size() / row_bytes;
     const size_t m = x.size() / k;
     std::vector<double> y(m * n);
     for (size_t column = 0; column < n; ++column) {
-        const std::vector<double> w = decode_q4k(weights.subspan(column * row_bytes, row_bytes));
+        const std::vector<double> w = known.decode(weights.subspan(column * row_bytes, row_bytes));
         for (size_t row = 0; row < m; ++row) {
             y[row * n + column] = std::transform_reduce(w.begin(), w.end(), &x[row * k], 0.0);
         }

@@ -1,4 +1,4 @@
-// Random Q4_K weights and activations, and their product in float64. Shares no code with the library.
+// Random Q4_K weights and activations, and products in float64. Shares no code with the library.
 #pragma once
 
 #include <cstdint>
@@ -26,6 +26,7 @@ std::vector<float> with_outliers(int64_t m, int64_t k, uint64_t seed);
 std::vector<double> decode_q4k(std::span<const uint8_t> blocks);
 
 /// Y = X * transpose(W), dense and row-major.
+std::vector<double> reference_of(int32_t format, std::span<const uint8_t> weights, std::span<const float> x, int64_t k);
 std::vector<double> reference_q4k(std::span<const uint8_t> weights, std::span<const float> x, int64_t k);
 
 /// |y - reference| / |reference|. Infinite if y holds a NaN, so that it fails every bound.
