@@ -3,3 +3,63 @@ target_include_directories(loading_test PRIVATE .. ${PROJECT_SOURCE_DIR}/include
 target_link_libraries(loading_test PRIVATE PkgConfig::cmocka ${CMAKE_DL_LIBS})
 add_dependencies(loading_test tilewright)
 add_test(NAME loading_test COMMAND loading_test $<TARGET_FILE:tilewright>)
+
+# These run a table of every call. They need a sanitizer to see most faults, so scripts/suites/sanitize runs them.
+add_library(call_table STATIC EXCLUDE_FROM_ALL call.cpp table.cpp)
+target_link_libraries(call_table PUBLIC test_support)
+# Optimising a template for each signature takes long and gains nothing.
+target_compile_options(call_table PUBLIC -O0)
+add_library(scarcity OBJECT EXCLUDE_FROM_ALL scarcity.cpp)
+target_link_libraries(scarcity PRIVATE test_support)
+target_compile_options(scarcity PRIVATE -fno-sanitize=all -fno-builtin)
+foreach(name allocation_test arguments_test hosts_test)
+    add_executable(${name} EXCLUDE_FROM_ALL ${name}.cpp)
+    target_link_libraries(${name} PRIVATE call_table)
+endforeach()
+target_link_libraries(allocation_test PRIVATE scarcity)
+target_link_libraries(arguments_test PRIVATE scarcity)
+target_compile_definitions(arguments_test PRIVATE TW_LIBRARY="$<TARGET_FILE:tilewright>")
+
+set(TILEWRIGHT_SANITIZED_ISA "" CACHE STRING "For scripts/suites/sanitize: the one file of src/cpu/isa to instrument")
+if(NOT TILEWRIGHT_SANITIZED_ISA)
+    return()
+endif()
+foreach(name allocation_test arguments_test hosts_test)
+    add_test(NAME ${name} COMMAND ${name})
+    set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL OFF)
+endforeach()
+
+# Instrumented kernels take minutes to compile if they are unrolled and inlined as the source asks.
+function(add_source_options pattern)
+    file(GLOB sources ${PROJECT_SOURCE_DIR}/src/${pattern}.cpp)
+    set_property(SOURCE ${sources} TARGET_DIRECTORY tilewright_objects APPEND PROPERTY COMPILE_OPTIONS ${ARGN})
+endfunction()
+add_source_options(cpu/isa/* -Dalways_inline=unused -mllvm -pragma-unroll-threshold=0 -Wno-pass-failed)
+add_source_options(cpu/isa/${TILEWRIGHT_SANITIZED_ISA} -O1)
+add_source_options(formats/* -O1 -Wno-pass-failed)
+file(GLOB isas RELATIVE ${PROJECT_SOURCE_DIR}/src/cpu/isa ${PROJECT_SOURCE_DIR}/src/cpu/isa/*.cpp)
+list(TRANSFORM isas REPLACE .cpp "")
+list(REMOVE_ITEM isas select ${TILEWRIGHT_SANITIZED_ISA})
+foreach(isa ${isas})
+    add_source_options(cpu/isa/${isa} -fno-sanitize=all -fno-profile-instr-generate -fno-coverage-mapping)
+endforeach()
+target_compile_options(test_support PRIVATE -O1)
+
+# The GPU's host code, on the simulated runtime and with no kernels.
+find_path(TILEWRIGHT_HIP_INCLUDE hip/hip_runtime_api.h REQUIRED)
+file(GLOB gpu_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/gpu/*.cpp ${PROJECT_SOURCE_DIR}/src/gpu/hip/runtime.cpp)
+list(FILTER gpu_sources EXCLUDE REGEX /entries.cpp$)
+add_library(idle_module SHARED ${gpu_sources} idle_kernels.cpp ../simulator/card.cpp ../simulator/hip_api.cpp)
+target_include_directories(idle_module PRIVATE .. ${PROJECT_SOURCE_DIR}/src ${TILEWRIGHT_HIP_INCLUDE})
+target_compile_definitions(idle_module PRIVATE __HIP_PLATFORM_AMD__ TW_HIP_TARGETS="gfx942")
+target_link_libraries(idle_module PRIVATE tilewright_static)
+# Clang 19 blames std::stable_sort for what libstdc++ 12 calls inside it.
+target_compile_options(idle_module PRIVATE -Wno-deprecated-declarations)
+set_target_properties(idle_module PROPERTIES OUTPUT_NAME tilewright-hip LIBRARY_OUTPUT_DIRECTORY .)
+foreach(name allocation_test arguments_test hosts_test)
+    # The library finds the module already loaded.
+    target_link_libraries(${name} PRIVATE idle_module)
+    add_test(NAME idle_gpu_${name} COMMAND ${name})
+    set_tests_properties(idle_gpu_${name} PROPERTIES ENVIRONMENT
+        "TILEWRIGHT_TEST_DEVICE=hip:0;TILEWRIGHT_SIMULATED_CARD=gfx942")
+endforeach()

@@ -11,11 +11,13 @@
 #include "simulator/block.hpp"
 #include "simulator/card.hpp"
 #include "simulator/memory.hpp"
+#include "simulator/refusals.hpp"
 
 using namespace tw::simulator;
 
 // HIP leaves these types for a runtime to define.
 struct ihipStream_t {};
+struct ihipMemPoolHandle_t {};
 struct ihipEvent_t {
     std::chrono::steady_clock::time_point time;
 };
@@ -38,7 +40,15 @@ std::map<const std::byte*, Allocation, std::greater<>> allocations;
 
 thread_local hipGraph_t capturing = nullptr;
 
+constexpr hipError_t kRefused = hipErrorUnknown;
+bool (*is_refused)() = [] { return false; };
+
+hipError_t succeed() {
+    return is_refused() ? kRefused : hipSuccess;
+}
+
 hipError_t queue(hipStream_t stream, std::function<void()> work) {
+    if (is_refused()) return kRefused;
     if (capturing == nullptr) {
         work();
     } else {
@@ -50,7 +60,15 @@ hipError_t queue(hipStream_t stream, std::function<void()> work) {
 
 template <class T>
 hipError_t give(T* out, std::type_identity_t<T> value) {
+    if (is_refused()) return kRefused;
     *out = value;
+    return hipSuccess;
+}
+
+template <class T, class... Fields>
+hipError_t create(T** out, const Fields&... fields) {
+    if (is_refused()) return kRefused;
+    *out = new T{fields...};
     return hipSuccess;
 }
 
@@ -62,6 +80,15 @@ hipError_t destroy(T* handle) {
 
 }  // namespace
 
+void tw::simulator::refuse_calls_when(bool (*refuses)()) {
+    is_refused = refuses;
+}
+
+int64_t tw::simulator::held_allocations() {
+    const std::scoped_lock lock(allocations_lock);
+    return std::ssize(allocations);
+}
+
 // The device.
 
 hipError_t hipGetDeviceCount(int* count) {
@@ -71,7 +98,7 @@ hipError_t hipGetDevice(int* device) {
     return give(device, 0);
 }
 hipError_t hipSetDevice(int device) {
-    return device == 0 ? hipSuccess : hipErrorInvalidDevice;
+    return device == 0 ? succeed() : hipErrorInvalidDevice;
 }
 hipError_t hipGetLastError() {
     return hipSuccess;
@@ -94,19 +121,21 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int /*device*/) {
     properties->clockRate = 2'000'000;
     properties->memoryClockRate = 1'000'000;
     properties->memoryBusWidth = 128;
-    return hipSuccess;
+    return succeed();
 }
 
 // Memory.
 
 hipError_t hipMalloc(void** address, size_t bytes) {
     if (capturing != nullptr) return hipErrorStreamCaptureUnsupported;
-    if (bytes > kMemoryBytes) return hipErrorOutOfMemory;
+    if (bytes > kMemoryBytes || is_refused()) return hipErrorOutOfMemory;
     Memory memory = poisoned_memory(bytes);
     std::byte* first = memory.get();
+    if (first == nullptr) return hipErrorOutOfMemory;
     const std::scoped_lock lock(allocations_lock);
     allocations.emplace(first, Allocation{std::move(memory), bytes});
-    return give(address, first);
+    *address = first;
+    return hipSuccess;
 }
 
 hipError_t hipFree(void* address) {
@@ -124,13 +153,13 @@ hipError_t hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void
 }
 
 hipError_t hipMemPoolCreate(hipMemPool_t* pool, const hipMemPoolProps* /*properties*/) {
-    return give(pool, nullptr);
+    return create(pool);
 }
 hipError_t hipMemPoolSetAttribute(hipMemPool_t /*pool*/, hipMemPoolAttr /*which*/, void* /*value*/) {
-    return hipSuccess;
+    return succeed();
 }
-hipError_t hipMemPoolDestroy(hipMemPool_t /*pool*/) {
-    return hipSuccess;
+hipError_t hipMemPoolDestroy(hipMemPool_t pool) {
+    return destroy(pool);
 }
 hipError_t hipMallocFromPoolAsync(void** address, size_t bytes, hipMemPool_t /*pool*/, hipStream_t /*stream*/) {
     return hipMalloc(address, bytes);
@@ -167,26 +196,31 @@ hipError_t hipLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arg
 // Streams, graphs and events.
 
 hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned /*flags*/) {
-    return give(stream, new ihipStream_t);
+    return create(stream);
 }
 hipError_t hipStreamDestroy(hipStream_t stream) {
     return destroy(stream);
 }
 hipError_t hipStreamSynchronize(hipStream_t /*stream*/) {
-    return capturing == nullptr ? hipSuccess : hipErrorStreamCaptureUnsupported;
+    return capturing == nullptr ? succeed() : hipErrorStreamCaptureUnsupported;
 }
 hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode /*mode*/) {
-    return give(&capturing, new ihipGraph{stream, {}});
+    return create(&capturing, stream, std::vector<std::function<void()>>());
 }
 hipError_t hipStreamEndCapture(hipStream_t /*stream*/, hipGraph_t* graph) {
-    return give(graph, std::exchange(capturing, nullptr));
+    // A capture that has gone wrong ends too, and gives no graph.
+    *graph = std::exchange(capturing, nullptr);
+    if (!is_refused()) return hipSuccess;
+    delete std::exchange(*graph, nullptr);
+    return kRefused;
 }
 
 hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t* runnable, hipGraph_t graph, unsigned long long /*flags*/) {
-    return give(runnable, reinterpret_cast<hipGraphExec_t>(new ihipGraph(*graph)));
+    return create(reinterpret_cast<hipGraph_t*>(runnable), graph->stream, graph->work);
 }
 
 hipError_t hipGraphLaunch(hipGraphExec_t runnable, hipStream_t /*stream*/) {
+    if (is_refused()) return kRefused;
     for (const auto& work : reinterpret_cast<hipGraph_t>(runnable)->work) work();
     return hipSuccess;
 }
@@ -198,7 +232,7 @@ hipError_t hipGraphExecDestroy(hipGraphExec_t runnable) {
     return destroy(reinterpret_cast<hipGraph_t>(runnable));
 }
 hipError_t hipEventCreate(hipEvent_t* event) {
-    return give(event, new ihipEvent_t);
+    return create(event);
 }
 hipError_t hipEventDestroy(hipEvent_t event) {
     return destroy(event);
