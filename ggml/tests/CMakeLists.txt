@@ -9,6 +9,7 @@ target_compile_options(test-backend-ops PRIVATE -O1 -w)
 target_link_libraries(test-backend-ops PRIVATE ggml)
 
 add_executable(module_test module_test.cpp)
+target_include_directories(module_test SYSTEM PRIVATE ${ggml}/include)
 target_compile_options(module_test PRIVATE -O1 ${warnings})
 target_compile_definitions(module_test PRIVATE MODULE="$<TARGET_FILE:ggml-tilewright>")
 target_link_libraries(module_test PRIVATE ggml cmocka ${CMAKE_DL_LIBS})

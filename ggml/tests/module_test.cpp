@@ -3,7 +3,6 @@
 #include <ggml-alloc.h>
 #include <ggml-backend.h>
 #include <ggml-cpp.h>
-#include <ggml-cpu.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -12,6 +11,7 @@
 #include <csetjmp>
 #include <cstdarg>
 #include <cstdint>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <functional>
@@ -78,12 +78,19 @@ ggml_context_ptr make_context() {
     return ggml_context_ptr(ggml_init({kTensors * ggml_tensor_overhead() + ggml_graph_overhead(), nullptr, true}));
 }
 
+ggml_backend_dev_t cpu_device() {
+    return ggml_backend_dev_by_type(GGML_BACKEND_DEVICE_TYPE_CPU);
+}
+
+template <class Function>
+Function cpu_procedure(const char* name) {
+    return reinterpret_cast<Function>(
+        ggml_backend_reg_get_proc_address(ggml_backend_dev_backend_reg(cpu_device()), name));
+}
+
 /// The first of the CPU back end's extra buffer types, which llama.cpp tries first.
 ggml_backend_buffer_type_t preferred_buffer_type() {
-    ggml_backend_dev_t cpu = ggml_backend_dev_by_type(GGML_BACKEND_DEVICE_TYPE_CPU);
-    void* list =
-        ggml_backend_reg_get_proc_address(ggml_backend_dev_backend_reg(cpu), "ggml_backend_dev_get_extra_bufts");
-    return *reinterpret_cast<ggml_backend_dev_get_extra_bufts_t>(list)(cpu);
+    return *cpu_procedure<ggml_backend_dev_get_extra_bufts_t>("ggml_backend_dev_get_extra_bufts")(cpu_device());
 }
 
 struct Weights {
@@ -119,9 +126,9 @@ public:
     }
 
     Floats run(ggml_tensor* result, int threads = 2) {
-        const ggml_backend_ptr cpu(ggml_backend_cpu_init());
+        const ggml_backend_ptr cpu(ggml_backend_dev_init(cpu_device(), nullptr));
         ggml_backend_t backends[] = {cpu.get()};
-        ggml_backend_cpu_set_n_threads(cpu.get(), threads);
+        cpu_procedure<ggml_backend_set_n_threads_t>("ggml_backend_set_n_threads")(cpu.get(), threads);
         const ggml_backend_sched_ptr scheduler(
             ggml_backend_sched_new(backends, nullptr, 1, GGML_DEFAULT_GRAPH_SIZE, false, true));
         ggml_cgraph* graph = ggml_new_graph(context());
@@ -163,7 +170,7 @@ void another_ggml_is_refused_and_this_one_is_not(void**) {
     assert_non_null(ggml_backend_load(MODULE));
     assert_non_null(ggml_backend_load(MODULE));
     assert_string_equal(ggml_backend_buft_name(preferred_buffer_type()), "tilewright");
-    assert_string_equal(ggml_backend_dev_name(ggml_backend_dev_by_type(GGML_BACKEND_DEVICE_TYPE_CPU)), "CPU");
+    assert_string_equal(ggml_backend_dev_name(cpu_device()), "CPU");
 }
 
 void a_mapped_tensor_is_held_once_and_starts_no_thread(void**) {
@@ -197,7 +204,7 @@ void only_weights_that_it_can_run_are_claimed(void**) {
         weights->buffer = probe.get();
         const ggml_tensor* op =
             operation(context.get(), weights, ggml_new_tensor_2d(context.get(), GGML_TYPE_F32, kK, kN));
-        return ggml_backend_dev_supports_op(ggml_backend_dev_by_type(GGML_BACKEND_DEVICE_TYPE_CPU), op);
+        return ggml_backend_dev_supports_op(cpu_device(), op);
     };
     assert_true(is_claimed(kType, ggml_mul_mat));
     assert_false(is_claimed(kType, ggml_add));
@@ -272,13 +279,21 @@ void a_view_of_some_rows_can_be_multiplied(void**) {
                    std::span(blocks).subspan(kFirst * stride, kRows * stride));
 }
 
+/// False with an older ggml.
+bool forbid_rounding([[maybe_unused]] auto* product) {
+    if constexpr (requires { ggml_prec_set_src(product, GGML_PREC_F32, 1); }) {
+        return ggml_prec_set_src(product, GGML_PREC_F32, 1);
+    }
+    return false;
+}
+
 void a_model_can_forbid_rounding(void**) {
     const Bytes blocks = random_blocks(kN, 1);
     const Floats x = gaussian(3 * kK, 2);
     const Weights weights(blocks);
     Graph graph;
     ggml_tensor* product = ggml_mul_mat(graph.context(), weights.tensor, graph.input(x, kK));
-    assert_true(ggml_prec_set_src(product, GGML_PREC_F32, 1));
+    if (!forbid_rounding(product)) skip();
     expect_product(graph.run(product), x, blocks, 1e-5);
 }
 
@@ -322,6 +337,8 @@ const char* ggml_version() {
 
 int main() {
     ggml_log_set([](ggml_log_level, const char* text, void*) { logged += text; }, nullptr);
+    unsetenv("GGML_BACKEND_PATH");
+    ggml_backend_load_all();
     // The first loads the module for the rest.
     const CMUnitTest tests[] = {
         cmocka_unit_test(another_ggml_is_refused_and_this_one_is_not),
