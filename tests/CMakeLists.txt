@@ -16,7 +16,7 @@ foreach(source ${test_sources})
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
-foreach(name call_bench schedule_bench)
+foreach(name call_bench gguf_bench schedule_bench)
     add_executable(${name} bench/${name}.cpp)
     target_link_libraries(${name} PRIVATE test_support)
 endforeach()

@@ -46,6 +46,10 @@ MappedFile::MappedFile(const std::string& path) {
     mapping_ = {static_cast<char*>(address), {bytes}};
 }
 
+void MappedFile::release_pages() const {
+    madvise(mapping_.get(), bytes().size(), MADV_DONTNEED);
+}
+
 void MappedFile::Unmap::operator()(char* address) const {
     munmap(address, bytes);
 }

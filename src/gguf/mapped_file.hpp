@@ -16,6 +16,9 @@ public:
     /// Moving the object does not move the bytes.
     [[nodiscard]] std::string_view bytes() const { return {mapping_.get(), mapping_.get_deleter().bytes}; }
 
+    /// Takes the pages that have been read out of the process's memory. The next read brings them back.
+    void release_pages() const;
+
 private:
     struct Unmap {
         size_t bytes;

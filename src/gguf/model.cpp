@@ -20,7 +20,8 @@ void append_text(std::string& text, Place place) {
     text += concat("part ", place.index + 1, " of ", place.count);
 }
 
-Place place_of(const Part& part) {
+/// Reads the split.* entries, and notes the count of tensors in the part.
+Place read_place(Part& part) {
     const Entry* count = part.integer_entry("split.count");
     // llama-gguf-split leaves a count of 0 in a file that it has merged.
     if (count == nullptr || count->integer(0) <= 1) return {0, 1};
@@ -31,6 +32,7 @@ Place place_of(const Part& part) {
     if (place.index < 0 || place.index >= place.count) {
         fail(TW_ERR_BAD_FILE, "split.no is ", place.index, ", but split.count is ", place.count);
     }
+    if (const Entry* total = part.integer_entry("split.tensors.count")) part.all_tensors = total->integer(0);
     return place;
 }
 
@@ -58,7 +60,10 @@ Part read_sibling(const std::string& stem, Place place, Budget& budget) {
     const std::string path = stem + name_ending(place);
     const auto read = [&] {
         Part part = read_part(path, budget);
-        if (place_of(part) != place) fail(TW_ERR_BAD_FILE, "its metadata says that it is ", place_of(part));
+        const Place claimed = read_place(part);
+        if (claimed != place) fail(TW_ERR_BAD_FILE, "its metadata says that it is ", claimed);
+        // Linux maps many pages for each that is read, which over thousands of parts would be most of a gigabyte.
+        part.file.release_pages();
         return part;
     };
     return located(read, path, ", ", place, " of the split model");
@@ -67,7 +72,7 @@ Part read_sibling(const std::string& stem, Place place, Budget& budget) {
 std::vector<Part> read_parts(const std::string& path) {
     Budget budget;
     Part named = located([&] { return read_part(path, budget); }, path);
-    const Place place = located([&] { return place_of(named); }, path);
+    const Place place = located([&] { return read_place(named); }, path);
     std::vector<Part> parts;
     for (int64_t index = 0; index < place.count; ++index) {
         if (index != place.index) parts.push_back(read_sibling(shared_stem(path, place), {index, place.count}, budget));
@@ -84,10 +89,9 @@ NamedList<Tensor> gather_tensors(std::vector<Part>& parts) {
         }
     }
     for (const Part& part : parts) {
-        const Entry* total = part.integer_entry("split.tensors.count");
-        if (parts.size() > 1 && total != nullptr && total->integer(0) != std::ssize(tensors)) {
+        if (part.all_tensors && *part.all_tensors != std::ssize(tensors)) {
             fail(TW_ERR_BAD_FILE, "the parts hold ", tensors.size(), " tensors, but split.tensors.count is ",
-                 total->integer(0), "; they may come from different models");
+                 *part.all_tensors, "; they may come from different models");
         }
     }
     return {std::move(tensors), "tensor"};

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,6 +33,7 @@ struct Part {
     int64_t alignment = 0;
     NamedList<Entry> entries = {};
     std::vector<Tensor> tensors = {};
+    std::optional<int64_t> all_tensors = std::nullopt;  ///< How many a part of a split model says that they all hold.
 
     /// Null unless the entry exists and is one integer.
     [[nodiscard]] const Entry* integer_entry(std::string_view name) const;
