@@ -1,11 +1,12 @@
-// Strings that go into the API, and the messages that quote them.
+// Strings and saved plans that go into the API, and the messages that quote them.
 #include <filesystem>
 #include <functional>
 
 #include "support/gguf_builder.hpp"
 #include "support/guarded.hpp"
+#include "support/partitioner.hpp"
 #include "support/product.hpp"
-#include "support/query.hpp"
+#include "support/reference.hpp"
 
 namespace {
 
@@ -78,6 +79,26 @@ void a_message_is_printable_whatever_a_file_holds(void**) {
                  R"("é😀\x1b[2J\n\xc2\x9b\xff\xc0\xaf\xed\xa0\x80\xf4\x90\x80\x80\xe2\x82": unknown value type)");
 }
 
+void a_saved_plan_cannot_ask_for_millions_of_idle_workers(void**) {
+    constexpr tw::Tile kProblem{1, 64, 1024};
+    const std::vector<uint8_t> weights = random_q4k(kProblem.n, kProblem.k, 1);
+    const Executor executor = make_q4k_executor(open_context("cpu", 2), weights, kProblem.k);
+    const auto origin_after_saving = [&](int32_t units, int64_t workers) {
+        const PartitionerOptions settings{{TW_PARTITIONER_OPTION_POLICY, TW_POLICY_CK},
+                                          {TW_PARTITIONER_OPTION_STREAM_K_WORKERS, workers}};
+        const PlanOptions options = plan_options();
+        assert_ok(tw_plan_options_set_partitioner(options, Partitioner(kProblem, {1, 64, 256}, units, settings)));
+        Plan plan;
+        assert_ok(tw_plan_create(executor, kProblem.m, options, plan.out()));
+        const std::string saved = plan_text(plan, TW_PLAN_SAVED);
+        assert_ok(tw_plan_load(executor, kProblem.m, nullptr, saved.c_str(), plan.out()));
+        return plan_number(plan, TW_PLAN_ORIGIN);
+    };
+    assert_int_equal(origin_after_saving(304, 2), TW_ORIGIN_LOADED);
+    assert_int_equal(origin_after_saving(5'247'686, 2), TW_ORIGIN_PLANNED);
+    assert_int_equal(origin_after_saving(2, 5'247'686), TW_ORIGIN_PLANNED);
+}
+
 }  // namespace
 
 int main() {
@@ -85,6 +106,7 @@ int main() {
         cmocka_unit_test(a_long_string_is_refused_unread),
         cmocka_unit_test(a_message_keeps_its_cause_after_a_long_path),
         cmocka_unit_test(a_message_is_printable_whatever_a_file_holds),
+        cmocka_unit_test(a_saved_plan_cannot_ask_for_millions_of_idle_workers),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

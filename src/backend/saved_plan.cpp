@@ -14,6 +14,8 @@ namespace {
 constexpr std::string_view kMagic = "tilewright-plan";
 constexpr int kVersion = 1;
 constexpr size_t kMostBytes = 4096;
+/// Every run visits each worker, so a few digits could otherwise add seconds to it. Padding needs only some hundreds.
+constexpr int32_t kMostIdleWorkers = 4096;
 
 using Words = std::istream_iterator<std::string>;
 
@@ -129,6 +131,7 @@ std::optional<Plan> restore_plan(std::string_view text, const Problem& problem, 
             if (with_schedule) saved.schedule = make_schedule(request);
             check_choices(problem, saved);
             const Plan plan = device.plan(problem, saved);
+            if (plan.schedule.workers() - plan.schedule.busy_workers() > kMostIdleWorkers) continue;
             if (same_words(save_plan(plan, device.description()), text) && honours(plan, choices)) return plan;
         } catch (const Error&) {  // NOLINT(bugprone-empty-catch): this device cannot run it, so it does not fit.
         }
