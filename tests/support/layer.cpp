@@ -20,14 +20,6 @@ uint64_t next_seed() {
     return ++seed;
 }
 
-double activate(tw_activation activation, double x) {
-    if (activation == TW_ACTIVATION_SILU) return x / (1 + std::exp(-x));
-    if (activation == TW_ACTIVATION_GELU) return x / 2 * std::erfc(-x / std::numbers::sqrt2);
-    // (1 + tanh(u)) / 2, in a form that does not cancel.
-    const double u = std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x);
-    return x * std::exp(std::min(2 * u, 0.0)) / (1 + std::exp(-2 * std::abs(u)));
-}
-
 /// A layer of two, whose executor is still to be made.
 template <class Combine>
 Layer of_both(const Layer& first, const Layer& second, const Combine& combine) {
@@ -108,6 +100,14 @@ Plan plan_of(const Layer& layer, const Call& call, int64_t per_token) {
 }
 
 }  // namespace
+
+double activate(tw_activation activation, double x) {
+    if (activation == TW_ACTIVATION_SILU) return x / (1 + std::exp(-x));
+    if (activation == TW_ACTIVATION_GELU) return x / 2 * std::erfc(-x / std::numbers::sqrt2);
+    // (1 + tanh(u)) / 2, in a form that does not cancel.
+    const double u = std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x);
+    return x * std::exp(std::min(2 * u, 0.0)) / (1 + std::exp(-2 * std::abs(u)));
+}
 
 int64_t Layer::get(int32_t key) const {
     return query(tw_executor_get, executor, key);

@@ -27,6 +27,8 @@ struct MatrixShape {
     int64_t experts = 0;
 };
 
+double activate(tw_activation activation, double x);
+
 /// Random weights, which differ from call to call.
 Layer make_layer(tw_context* context, const MatrixShape& shape, uint32_t flags);
 
