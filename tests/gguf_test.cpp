@@ -3,11 +3,14 @@
 
 #include <cmath>
 #include <filesystem>
+#include <fstream>
 #include <string_view>
 
+#include "cli/support/random_blocks.hpp"
 #include "support/check.hpp"
 #include "support/gguf_builder.hpp"
 #include "support/handle.hpp"
+#include "support/product.hpp"
 #include "support/query.hpp"
 #include "support/reference.hpp"
 #include "tilewright/format.h"
@@ -160,6 +163,31 @@ void sizes_and_offsets_pass_32_bits(void**) {
     assert_true(tensor_bytes(gguf, "0").front() == 'x' && tensor_bytes(gguf, "2").back() == 0);
 }
 
+void the_last_row_of_a_tensor_past_2_gib_is_right(void**) {
+    constexpr int32_t kN = 262144;
+    constexpr int32_t kK = 10752;
+    const std::vector<uint8_t> row = tw::cli::random_blocks(TW_FORMAT_Q6_K, 1, kK);
+    const std::string start = GgufBuilder{.data = "x"}.tensor_at("w", {kK, kN}, TW_FORMAT_Q6_K, 0).bytes();
+    TemporaryFolder folder;
+    const std::string path = folder.write("sparse.gguf", start);
+    std::filesystem::resize_file(path, start.size() - 1 + (kN - 1) * row.size());
+    std::ofstream(path, std::ios::app) << std::string(row.begin(), row.end());
+
+    const Gguf gguf = open_path(path);
+    const Context context = open_context("cpu", 1);
+    Executor executor;
+    assert_ok(tw_gguf_create_executor(gguf, 0, 0, context, TW_EXECUTOR_BORROW, executor.out()));
+    const int32_t last = kN - 1;
+    std::vector<float> weights(kK);
+    std::vector<float> found(kK, NAN);
+    assert_ok(tw_dequantize(TW_FORMAT_Q6_K, row.data(), row.size(), weights.data(), weights.size()));
+    assert_ok(tw_lookup(executor, &last, 1, found.data(), found.size()));
+    assert_true(found == weights);
+    assert_ok(tw_gguf_create_shard(gguf, 0, 0, context, TW_EXECUTOR_EXACT, last, 1, 0, kK, executor.out()));
+    assert_true(relative_error(multiply(executor, weights), reference_of(TW_FORMAT_Q6_K, row, weights, kK)) <
+                kExactBound);
+}
+
 void any_part_opens_a_split_model(void**) {
     TemporaryFolder folder;
     const std::string paths[] = {
@@ -238,6 +266,7 @@ int main() {
         cmocka_unit_test(unusual_files_open),
         cmocka_unit_test(a_large_vocabulary_and_many_tensors),
         cmocka_unit_test(sizes_and_offsets_pass_32_bits),
+        cmocka_unit_test(the_last_row_of_a_tensor_past_2_gib_is_right),
         cmocka_unit_test(any_part_opens_a_split_model),
         cmocka_unit_test(an_executor_outlives_its_model),
         cmocka_unit_test(bad_arguments),
