@@ -224,7 +224,7 @@ func TestOptionsTakeOneChangeAtATime(t *testing.T) {
 	options := must(tw.NewPlanOptions())
 	inParallel(8, func(i int) {
 		for round := 0; round < 1000; round++ {
-			if err := options.SetKernel(strings.Repeat("k", i*round)); err != nil {
+			if err := options.SetKernel(strings.Repeat("k", i*round/2)); err != nil {
 				expectError(t, err, tw.ErrInUse, "options is in use")
 			}
 		}
