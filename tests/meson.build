@@ -35,6 +35,7 @@ endforeach
 # The GPU planner is plain C++, so it is tested without a module too.
 planner_checks = executable('gpu_planner_checks', 'gpu/planner_checks.cpp',
     '../src/gpu/cost_model.cpp', '../src/gpu/planner.cpp', '../src/gpu/resources.cpp',
+    '../src/gpu/fusion.cpp', '../src/gpu/workspace.cpp',
     dependencies: [test_support, tilewright_static_dep])
 test('gpu_planner_checks', planner_checks, timeout: timeout)
 

@@ -65,7 +65,7 @@ TW_API tw_status tw_executor_create_shard(tw_context* context, int32_t format, i
 /**
  * tw_executor_create() for a stack of matrices, one after another, as a GGUF file stores a layer's experts.
  *
- * @param experts  From 1 to 65536.
+ * @param experts  From 1 to 4096.
  * @param n, k     The shape of each.
  */
 TW_API tw_status tw_executor_create_experts(tw_context* context, int32_t format, int64_t n, int64_t k,

@@ -16,8 +16,8 @@ extern "C" {
 #endif
 
 /**
- * Immutable, so any number of threads may share it. It runs on every executor of the same format, shape and
- * TW_EXECUTOR_BORROW flag on the same kind of context, so a model's layers can share one.
+ * Immutable, so any number of threads may share it. It runs on every executor that was made in the same way, with the
+ * same formats, shapes and TW_EXECUTOR_BORROW flag, on the same kind of context, so a model's layers can share one.
  */
 typedef struct tw_plan tw_plan;
 

@@ -14,7 +14,7 @@ std::string in_words(const Fusion& fusion) {
         if (&weights != fusion.parts.data()) words += " and ";
         if (weights.experts > 0) words += concat(weights.experts, " experts with ");
         words += concat(weights.borrowed ? "borrowed " : "packed ", format_traits(weights.format).name, " weights of ",
-                        weights.n, " by ", weights.k);
+                        weights.n, " by ", weights.k, weights.has_bias ? " with a bias" : "");
     }
     return words;
 }

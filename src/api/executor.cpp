@@ -51,7 +51,6 @@ void cut(const Shard& shard, WeightsDescription& weights, SourceRows& source) {
 }  // namespace
 
 void tw::api::create_executor(const tw_context* context, const ExecutorRequest& request, tw_executor** out) {
-    constexpr int32_t kMostExperts = 65536;
     tw_executor*& result = deref(out, "out");
     const std::shared_ptr<const Device>& device = deref(context, "context").device;
     WeightsDescription weights = describe_weights(request.format, request.n, request.k, request.flags);

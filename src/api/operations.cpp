@@ -63,6 +63,7 @@ tw_status tw_executor_with_bias(const tw_executor* executor, const float* bias, 
         const std::shared_ptr<const Memory> copy = biased.device->allocate(values.size_bytes());
         copy->copy(copy->address(), values.data(), values.size_bytes());
         biased.parts[0].bias = copy;
+        biased.description.has_bias = biased.fusion.parts[0].has_bias = true;
         result = new tw_executor(std::move(biased));
     });
 }

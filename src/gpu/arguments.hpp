@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "schedule/schedule.hpp"
-#include "tilewright/base.h"
+#include "plan/plan.hpp"
+#include "schedule/expert_groups.hpp"
 
 namespace tw::gpu {
 
@@ -30,9 +30,8 @@ struct MatrixMeasures {
     uint32_t bf16_error = 0;
 };
 
-/// Strips that follow each other. A strip's last unit is cut short where the rows end.
+/// The sizes of strips that follow each other. A strip's last unit is cut short where the rows end.
 struct PackedMatrix {
-    const std::byte* bytes = nullptr;
     int64_t strip_bytes = 0;
     int32_t format = 0;
     int32_t unit_bytes = 0;
@@ -70,13 +69,90 @@ struct Pipeline {
     int32_t pause_nanoseconds = 0;
 };
 
+/// One of the matrices of a launch; gpu/fusion.hpp shows how they lie.
+struct Member {
+    const std::byte* strips = nullptr;
+    const float* bias = nullptr;
+    int32_t rows = 0;  ///< Of one expert.
+    int32_t first_tile_column = 0;
+    int32_t first_y_column = 0;
+};
+
+struct Members {
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays): device code cannot index a std::array.
+    Member at[Fusion::kMostParts]{};
+    int32_t count = 1;      ///< Of those with tiles of their own, which the up matrix of a paired gate has not.
+    int32_t tile_rows = 0;  ///< Of one matrix in one tile.
+};
+
+/// What follows the biases.
+struct Ending {
+    bool adds_to_y = false;
+    bool is_gated = false;
+    tw_activation activation = TW_ACTIVATION_SILU;
+};
+
+/// Padded, to be read in one load.
+struct alignas(4 * sizeof(int32_t)) GroupEntry {
+    ExpertGroup group;
+};
+
+/// Which expert a tile row multiplies by.
+struct Routes {
+    const int32_t* ids = nullptr;  ///< Null without experts.
+    int32_t experts = 0;
+    FastDivisor per_token{};
+    const GroupEntry* groups = nullptr;  ///< Null if each choice is a tile row.
+    const int32_t* order = nullptr;      ///< With groups, the choice of each row of X.
+};
+
 struct Product {
     Schedule schedule;
     PackedMatrix weights;
     WeightFactors factors;
     Activations x;
+    int32_t x_rows = 0;
     Results y;
     Pipeline pipeline;
+    bool ends_tiles = false;  ///< Whether the kernel applies the biases and `ending` itself.
+    Ending ending;
+    Routes routes;
+    Members members;
+};
+
+/// Choices to groups, and their rows of X to that order.
+struct Routing {
+    const int32_t* ids = nullptr;
+    int32_t choices = 0;
+    int32_t experts = 0;
+    FastDivisor per_token;
+    FastDivisor group_size;
+    int32_t most_groups = 0;
+    bool groups_absent = false;  ///< Whether ids that name no expert get groups, of expert -1.
+    bool is_aligned = false;     ///< Whether rows can be copied as vectors.
+    const std::byte* x = nullptr;
+    int64_t x_stride = 0;  ///< In bytes.
+    int64_t row_bytes = 0;
+    const float* token_factors = nullptr;
+
+    std::byte* sorted_x = nullptr;
+    float* sorted_factors = nullptr;
+    GroupEntry* groups = nullptr;
+    int32_t* order = nullptr;   ///< The choice at each place.
+    int32_t* places = nullptr;  ///< The place of each choice, or -1 if it names no expert.
+};
+
+/// Sums in the workspace to Y. Under a gate, a row has the gate's columns and then the up matrix's.
+struct Finishing {
+    const float* sums = nullptr;
+    int64_t stride = 0;
+    Results y{};
+    int32_t rows = 0;
+    int32_t columns = 0;
+    Members members{};
+    Ending ending{};
+    const int32_t* ids = nullptr;
+    const int32_t* places = nullptr;  ///< The row of `sums` for each of Y's, if they differ.
 };
 
 /// Rows of GGUF blocks.
@@ -86,6 +162,19 @@ struct BlockRows {
     int64_t row_bytes = 0;  ///< Those of each row that belong to the matrix.
     int64_t rows = 0;
     int32_t format = 0;
+};
+
+/// From `borrowed` if it has bytes, else from `strips`.
+struct RowLookup {
+    const std::byte* strips = nullptr;
+    PackedMatrix sizes;
+    BlockRows borrowed;
+    int32_t rows = 0;
+    FastDivisor expert_rows;
+    int32_t k = 0;
+    const int32_t* ids = nullptr;
+    int32_t count = 0;
+    Results y;
 };
 
 /// X to dense, aligned rows of 16-bit operands, filled up with zeros to whole slices.
@@ -109,6 +198,8 @@ enum class FixUp : int32_t {
 inline constexpr int kHelperThreads = 128;
 inline constexpr int kStagingThreadElements = 8;
 inline constexpr int kFixUpThreadElements = 4;
+inline constexpr int kFinishThreadElements = 4;
+inline constexpr int kRoutingThreads = 256;
 
 /// The shape of the kernels that measure the card's limits.
 inline constexpr int kLimitThreads = 256;

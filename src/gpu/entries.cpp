@@ -14,4 +14,8 @@ const void* measure_entry(int32_t format) {
     return with_group(format, []<Group Formats>() { return GroupEntries<Formats>::measure(); });
 }
 
+const void* look_up_entry(int32_t format) {
+    return with_group(format, []<Group Formats>() { return GroupEntries<Formats>::look_up(); });
+}
+
 }  // namespace tw::gpu

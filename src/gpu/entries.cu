@@ -1,8 +1,10 @@
 // Instantiates the kernels that are the same for every format.
 #include "gpu/entries.hpp"
 #include "gpu/kernels/entry.cuh"
+#include "gpu/kernels/finish.cuh"
 #include "gpu/kernels/fix_up.cuh"
 #include "gpu/kernels/limits.cuh"
+#include "gpu/kernels/route.cuh"
 #include "gpu/kernels/stage.cuh"
 
 namespace tw::gpu {
@@ -19,6 +21,14 @@ const void* limit_entry(tw_limit limit) {
 
 const void* fix_up_entry() {
     return entry(fix_up);
+}
+
+const void* route_entry() {
+    return entry(route_choices);
+}
+
+const void* finish_entry() {
+    return entry(finish_rows);
 }
 
 }  // namespace tw::gpu

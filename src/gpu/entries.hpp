@@ -14,6 +14,7 @@ struct GroupEntries {
     static const void* product(int variant, tw_type x_type);
     static const void* pack();
     static const void* measure();
+    static const void* look_up();
 };
 
 /// visit.operator()<group>() for the format's group.
@@ -37,6 +38,9 @@ const void* pack_entry(int32_t format);
 /// Takes BlockRows and the address of MatrixMeasures, and has a block for each strip.
 const void* measure_entry(int32_t format);
 
+/// Takes a RowLookup.
+const void* look_up_entry(int32_t format);
+
 enum class StagingKind { kAny, kAlignedFloats, kScaled };
 
 /// Takes a Staging.
@@ -44,6 +48,12 @@ const void* staging_entry(StagingKind kind);
 
 /// Takes a Product and a FixUp.
 const void* fix_up_entry();
+
+/// Takes a Routing, and two counters for each expert and one more as dynamic shared memory.
+const void* route_entry();
+
+/// Takes a Finishing.
+const void* finish_entry();
 
 /// Each takes the arguments of its kernel in kernels/limits.cuh.
 const void* limit_entry(tw_limit limit);

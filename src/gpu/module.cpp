@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "gpu/entries.hpp"
+#include "gpu/execute.hpp"
 #include "gpu/planner.hpp"
 #include "gpu/runtime.hpp"
-#include "gpu/weights.hpp"
 
 namespace tw::gpu {
 namespace {

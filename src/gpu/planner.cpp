@@ -5,6 +5,8 @@
 #include <optional>
 
 #include "gpu/cost_model.hpp"
+#include "gpu/fusion.hpp"
+#include "gpu/workspace.hpp"
 #include "layout/validate.hpp"
 #include "schedule/make_schedule.hpp"
 
@@ -54,6 +56,35 @@ int32_t band_height(const Card& card, const Problem& problem, const Tile& tile) 
     return std::max(static_cast<int32_t>(std::lround(height)), 1);
 }
 
+/// The cost model knows plain products. So it gets the one that reads as many weights, and for experts the tile rows
+/// that the ids are likely to fill. The launches that it does not know are added.
+Estimate estimate_plan(const Card& card, const Problem& problem, const KernelShape& shape, const Schedule& schedule,
+                       const BlockResources& block) {
+    constexpr double kHelperSeconds = 2e-6;
+    constexpr double kHelperSpeed = 1.2;  // Relative to memory's, since much stays in L2.
+    const Tile tile = schedule.tile();
+    Problem plain = problem;
+    plain.weights.experts = 0;
+    plain.weights.n = joined_rows(problem);
+    Schedule likely = schedule;
+    if (problem.has_experts()) {
+        plain.weights.n = std::llround(static_cast<double>(plain.weights.n) * likely_experts(problem));
+        const Tile filled{likely_tile_rows(problem, tile.m) * tile.m, schedule.problem().n, problem.weights.k};
+        likely = make_schedule({filled, tile, schedule.units(), schedule.occupancy(), Policy::kDataParallel});
+    }
+    Estimate estimate = CostModel(card, plain, shape, tile, schedule.occupancy()).estimate(likely, block);
+    const auto add_helper = [&](int64_t row_bytes) {
+        const double bytes = static_cast<double>(problem.y_rows()) * static_cast<double>(row_bytes);
+        const double seconds = kHelperSeconds + bytes / (kHelperSpeed * card.memory_bytes_per_second);
+        estimate.launches += seconds;
+        estimate.streaming += seconds;
+    };
+    if (sorts_choices(problem, tile)) add_helper(problem.weights.k * kOperandBytes);
+    if (ends_apart(problem, shape.family, schedule)) add_helper(2 * joined_rows(problem) * int64_t{sizeof(float)});
+    return estimate;
+}
+
+/// For matrices of one format.
 class Search {
 public:
     Search(const Card& card, const Problem& problem, const PlanChoices& choices)
@@ -88,14 +119,18 @@ private:
     [[nodiscard]] bool is_promising() const {
         constexpr int64_t kMostTileRows = 16;
         const KernelShape& own = shape();
-        const int64_t tile_rows = ceil_div(problem_.m, own.tokens);
+        // An expert's groups vary around their mean.
+        const int64_t m = problem_.has_experts()
+                              ? 2 * ceil_div(problem_.y_rows(), int64_t{problem_.weights.experts}) + 2
+                              : problem_.m;
+        const int64_t tile_rows = ceil_div(m, own.tokens);
         if (!family_ && own.family == Family::kTiled && runs_on(card_, problem_, Family::kWarpgroup)) return false;
         if (!family_ && own.family == Family::kSmall && tile_rows > kMostTileRows / 2) return false;
         return std::ranges::none_of(kKernels, [&](const KernelShape& other) {
             if (other.family != own.family || other.warps != own.warps || !other.serves(group_)) return false;
             return other.tokens < own.tokens
-                       ? other.tokens >= problem_.m
-                       : other.tokens > own.tokens && ceil_div(problem_.m, other.tokens) > kMostTileRows / 2 &&
+                       ? other.tokens >= m
+                       : other.tokens > own.tokens && ceil_div(m, other.tokens) > kMostTileRows / 2 &&
                              tile_rows > kMostTileRows;
         });
     }
@@ -103,19 +138,27 @@ private:
     /// The small kernel's tile has as many strips as give each multiprocessor a few tiles, or a part of one.
     [[nodiscard]] std::vector<int64_t> tile_rows() const {
         if (shape().family != Family::kSmall) return {shape().rows()};
+        const int64_t sides = problem_.fusion.gate ? 2 : 1;
         if (tile_) {
-            const bool is_valid = tile_->n % kUnitRows == 0 && tile_->n <= kMostSmallStrips * kUnitRows;
+            const bool is_valid = tile_->n % (sides * kUnitRows) == 0 && tile_->n <= kMostSmallStrips * kUnitRows;
             return is_valid ? std::vector{tile_->n} : std::vector<int64_t>{};
         }
-        const int64_t strips = ceil_div(problem_.weights.n, kUnitRows) * ceil_div(problem_.m, shape().tokens);
+        const int64_t across = ceil_div(problem_.weights.n, kUnitRows);
+        const int64_t strips = across * likely_tile_rows(problem_, shape().tokens);
         std::vector<int64_t> rows;
+        const auto add = [&](int64_t wanted) {
+            const int64_t most = std::min(kMostSmallStrips / sides, across);
+            rows.push_back(std::clamp<int64_t>(wanted, 1, most) * sides * kUnitRows);
+        };
         for (const int64_t quarter_waves : {1, 2, 4, 8, 16}) {
             const int64_t wanted = ceil_div(strips * 4, card_.units * quarter_waves);
-            const int64_t most = std::min(kMostSmallStrips, ceil_div(problem_.weights.n, kUnitRows));
-            rows.push_back(std::clamp<int64_t>(wanted, 1, most) * kUnitRows);
+            // The last tile of each matrix or expert may be short, which can cost a wave.
+            if (!problem_.is_plain()) add(ceil_div(across, std::max<int64_t>(across / (wanted + 1), 1)));
+            add(wanted);
         }
         // Where shared memory is scarce, only a short tile fits.
-        rows.push_back(std::min(rows.back(), int64_t{2} * kUnitRows));
+        add(std::min(rows.back() / kUnitRows, int64_t{2}) / sides);
+        std::ranges::sort(rows, std::greater{});
         rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
         return rows;
     }
@@ -124,20 +167,22 @@ private:
         if (tile_ && tile != *tile_) return;
         if (choices_.schedule) return offer(*choices_.schedule);
         // Half of the limit leaves room for padding and reducers.
-        const int64_t tiles = ceil_div(problem_.m, tile.m) * ceil_div(problem_.weights.n, tile.n);
-        if (tiles > kMaxScheduleCount / 2 / ceil_div(problem_.weights.k, tile.k)) return;
+        const Tile whole = scheduled_shape(problem_, shape().family, tile);
+        const int64_t tiles = ceil_div(whole.m, tile.m) * ceil_div(whole.n, tile.n);
+        if (tiles > kMaxScheduleCount / 2 / ceil_div(whole.k, tile.k) || whole.m > kMaxScheduleCount) return;
 
         const bool is_persistent = shape().family == Family::kSmall || shape().family == Family::kWarpgroup;
         for (int occupancy = is_persistent ? 1 : most_occupancy(card_, shape());
              occupancy <= most_occupancy(card_, shape()); ++occupancy) {
-            offer_policies({.problem = problem_.shape(),
-                            .tile = tile,
-                            .units = card_.units,
-                            .occupancy = occupancy,
-                            .policy = choices_.policy.value_or(Policy::kBalanced),
-                            .reduction = choices_.reduction.value_or(Reduction::kOrdered),
-                            .swizzle = band_height(card_, problem_, tile),
-                            .weights = CostModel(card_, problem_, shape(), tile, occupancy).weights()});
+            offer_policies(
+                {.problem = whole,
+                 .tile = tile,
+                 .units = card_.units,
+                 .occupancy = occupancy,
+                 .policy = choices_.policy.value_or(problem_.has_experts() ? Policy::kDataParallel : Policy::kBalanced),
+                 .reduction = choices_.reduction.value_or(Reduction::kOrdered),
+                 .swizzle = problem_.has_experts() ? 1 : band_height(card_, problem_, tile),
+                 .weights = CostModel(card_, problem_, shape(), tile, occupancy).weights()});
         }
     }
 
@@ -159,6 +204,10 @@ private:
             split_refused_ = true;
             return;
         }
+        if (pairs_gate(problem_, shape().family) && splits_tiles(schedule)) {
+            gate_refused_ = true;
+            return;
+        }
         const Tile tile = schedule.tile();
         const BlockResources block = block_resources(card_, shape(), problem_, schedule);
         room_refused_ |= !block.fits;
@@ -174,8 +223,7 @@ private:
             .variant = variant_,
             .units = std::clamp(schedule.busy_workers(), 1, card_.units),
             .workspace_bytes = static_cast<size_t>(workspace_parts(problem_, shape().family, schedule).total_bytes),
-            .estimated_seconds =
-                CostModel(card_, problem_, shape(), tile, schedule.occupancy()).estimate(schedule, block).total(),
+            .estimated_seconds = estimate_plan(card_, problem_, shape(), schedule, block).total(),
         });
     }
 
@@ -183,6 +231,7 @@ private:
         if (split_refused_)
             fail(TW_ERR_UNSUPPORTED,
                  "a batch-invariant plan cannot split a tile among workers; use the policy balanced or data-parallel");
+        if (gate_refused_) fail(TW_ERR_UNSUPPORTED, "the kernel mma-small cannot split the tiles of a gate");
         if (room_refused_)
             fail(TW_ERR_UNSUPPORTED, "this card has too little shared memory for that kernel and tile in this format");
         if (!tile_) fail(TW_ERR_OVERFLOW, "the product ", problem_.shape(), " has too many tiles to schedule");
@@ -204,9 +253,38 @@ private:
     std::optional<Tile> tile_;
     int variant_ = 0;
     bool split_refused_ = false;
+    bool gate_refused_ = false;
     bool room_refused_ = false;
     std::vector<Plan> plans_;
 };
+
+std::vector<Plan> plans_of_one_format(const Card& card, const Problem& problem, const PlanChoices& choices) {
+    std::vector<Plan> plans = Search(card, problem, choices).run();
+    // Without an ending, whole tiles of the exact kernel need less workspace than any other plan.
+    if (problem.exact || !has_ending(problem)) return plans;
+    const size_t least = exact_fallback(card, problem).workspace_bytes;
+    for (Plan& plan : plans) plan.workspace_bytes = std::max(plan.workspace_bytes, least);
+    return plans;
+}
+
+/// Given tiles are the first launch's.
+Plan plan_of_runs(const Card& card, const Problem& problem, PlanChoices choices) {
+    std::vector<Plan> runs;
+    for (const Problem& run : runs_of_one_format(problem)) {
+        runs.push_back(plans_of_one_format(card, run, choices).front());
+        choices.tiles.reset();
+    }
+    Plan plan = runs.front();
+    plan.problem = problem;
+    for (const Plan& run : std::span(runs).subspan(1)) {
+        plan.workspace_bytes = std::max(plan.workspace_bytes, run.workspace_bytes);
+        plan.estimated_seconds += run.estimated_seconds;
+    }
+    plan.workspace_bytes =
+        checked_add(static_cast<int64_t>(plan.workspace_bytes), mixed_gate_bytes(problem), "the workspace's size");
+    plan.runs = std::move(runs);
+    return plan;
+}
 
 std::string microseconds(double seconds) {
     const int64_t tenths = std::llround(seconds * 1e7);
@@ -224,15 +302,31 @@ void check_sides(const Tile& shape) {
 
 std::vector<Plan> ranked_plans(const Card& card, const Problem& problem, const PlanChoices& choices) {
     check_sides(problem.shape());
-    return Search(card, problem, choices).run();
+    check_sides({problem.y_rows(), joined_rows(problem), problem.weights.k});
+    if (choices.schedule && !problem.is_plain()) {
+        fail(TW_ERR_UNSUPPORTED, "on a GPU each joined or gated matrix starts a tile, so they take no partitioner");
+    }
+    if (has_one_format(problem)) return plans_of_one_format(card, problem, choices);
+    return {plan_of_runs(card, problem, choices)};
+}
+
+Plan exact_fallback(const Card& card, const Problem& problem) {
+    PlanChoices choices;
+    choices.kernel = family_name(Family::kExact);
+    choices.policy = Policy::kDataParallel;
+    return Search(card, problem, choices).run().front();
 }
 
 std::string explain_plan(const Card& card, const Plan& plan) {
+    if (!plan.runs.empty()) {
+        std::string text = concat("The matrices differ in format, so they take ", plan.runs.size(), " launches.\n");
+        for (const Plan& run : plan.runs) text += explain_plan(card, run);
+        return text;
+    }
     const KernelShape& shape = kKernels[plan.variant];
     const Schedule& schedule = plan.schedule;
     const BlockResources block = block_resources(card, shape, plan.problem, schedule);
-    const Estimate estimate =
-        CostModel(card, plan.problem, shape, schedule.tile(), schedule.occupancy()).estimate(schedule, block);
+    const Estimate estimate = estimate_plan(card, plan.problem, shape, schedule, block);
     std::string text =
         concat("The kernel ", plan.kernel, " runs ", schedule.tiles(), " tiles of ", schedule.tile(), " on ",
                plan.units, " of ", card.units, " multiprocessors, in blocks of ", block.threads, " threads.\n");

@@ -18,6 +18,9 @@ void check_sides(const Tile& shape);
 /// Every plan that keeps `choices`, the quickest under the cost model first. Throws, with the reason, if there is none.
 std::vector<Plan> ranked_plans(const Card& card, const Problem& problem, const PlanChoices& choices);
 
+/// For matrices that neither 16-bit type can hold, which only their executor knows. Any plan has workspace for it.
+Plan exact_fallback(const Card& card, const Problem& problem);
+
 std::string explain_plan(const Card& card, const Plan& plan);
 
 }  // namespace tw::gpu

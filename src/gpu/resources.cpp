@@ -5,6 +5,7 @@
 #include "base/checked.hpp"
 #include "base/error.hpp"
 #include "formats/table.hpp"
+#include "gpu/fusion.hpp"
 
 namespace tw::gpu {
 namespace {
@@ -67,6 +68,8 @@ void time_the_hand_over(BlockResources& block, const Card& card, const KernelSha
     const double stage_bytes = static_cast<double>(card.units) * shape.warps * unit_bytes(problem.weights.format);
     block.pipeline.pause_nanoseconds =
         static_cast<int32_t>(kPauseShare * 1e9 * stage_bytes / card.memory_bytes_per_second);
+    // Experts' first copies come after the wait, when there is nobody left to make way for.
+    if (problem.has_experts()) block.pipeline.pause_nanoseconds = 0;
     block.leaves_room = true;
     // One helper fits beside two products. Without a timed hand-over, two calls' helpers are resident at once.
     block.most_helper_blocks = block.pipeline.lead_stages == Pipeline::kUntimed ? card.units / 2 : card.units;
@@ -82,12 +85,6 @@ bool helpers_fit(BlockResources& block, const Card& card, const KernelShape& sha
     block.most_helper_blocks /= 2;
     return block.pipeline.lead_stages != Pipeline::kUntimed && fixing <= block.most_helper_blocks &&
            staging <= kMostStagingRounds * block.most_helper_blocks;
-}
-
-int64_t after(int64_t offset, int64_t count, int64_t element_bytes) {
-    constexpr const char* kWhat = "the workspace's size";
-    const int64_t end = checked_add(offset, checked_mul(count, element_bytes, kWhat), kWhat);
-    return round_down(checked_add(end, WorkspaceParts::kAlignment - 1, kWhat), WorkspaceParts::kAlignment);
 }
 
 }  // namespace
@@ -108,7 +105,13 @@ int64_t strip_bytes(const WeightsDescription& weights) {
 }
 
 int64_t packed_bytes(const WeightsDescription& weights) {
-    return checked_mul(ceil_div(weights.n, kUnitRows), strip_bytes(weights), "the size of the weights");
+    const int64_t strips = ceil_div(weights.n, kUnitRows) * std::max(weights.experts, 1);
+    return checked_mul(strips, strip_bytes(weights), "the size of the weights");
+}
+
+PackedMatrix packed_sizes(const WeightsDescription& weights) {
+    return {strip_bytes(weights), weights.format, unit_bytes(weights.format),
+            static_cast<int32_t>(ceil_div(weights.k, kCoupleDepth))};
 }
 
 bool has_warpgroups(const Card& card, int32_t format) {
@@ -141,7 +144,9 @@ BlockResources block_resources(const Card& card, const KernelShape& shape, const
     // Two blocks of one launch on a multiprocessor would take twice as long, so room is left for the next launch only
     // where a single wave keeps all of them equally busy.
     const bool is_one_wave = occupancy == 1 && schedule.workers() <= card.units && 3 * schedule.workers() > card.units;
-    const bool overlaps = card.overlaps_launches && is_one_wave && schedule.reduction() == Reduction::kOrdered;
+    const bool has_wide_helper = sorts_choices(problem, tile) || ends_apart(problem, shape.family, schedule);
+    const bool overlaps =
+        card.overlaps_launches && is_one_wave && schedule.reduction() == Reduction::kOrdered && !has_wide_helper;
     if (most_occupancy(card, shape) > 1 && (occupancy > 1 || overlaps)) {
         BlockResources half = within(shared_budget(card, 2, splits_tiles(schedule) ? 2 : 0));
         if (half.fits && !overlaps) return half;
@@ -197,20 +202,8 @@ bool splits_tiles(const Schedule& schedule) {
            (schedule.reducers() > 0 || schedule.stream_k_segments() > schedule.stream_k_tiles());
 }
 
-WorkspaceParts workspace_parts(const Problem& problem, Family family, const Schedule& schedule) {
-    const int64_t staged_tokens = family == Family::kExact ? 0 : problem.m;
-    const bool sums_apart = schedule.reduction() == Reduction::kAtomic && problem.y_type != TW_TYPE_F32;
-    const int64_t slots = sums_apart ? schedule.stream_k_tiles() : schedule.slots();
-
-    WorkspaceParts parts;
-    parts.staged_x = after(0, problem.weights.borrowed ? packed_bytes(problem.weights) : 0, 1);
-    parts.token_factors =
-        after(parts.staged_x, staged_tokens, round_up(problem.weights.k, kSliceDepth) * kOperandBytes);
-    parts.partials = after(parts.token_factors, staged_tokens, sizeof(float));
-    const int64_t end = after(parts.partials, slots, schedule.tile().m * schedule.tile().n * int64_t{sizeof(float)});
-    parts.partials_bytes = end - parts.partials;
-    parts.total_bytes = end == 0 ? 0 : after(end, 1, WorkspaceParts::kAlignment);
-    return parts;
+bool ends_apart(const Problem& problem, Family family, const Schedule& schedule) {
+    return has_ending(problem) && (family != Family::kSmall || splits_tiles(schedule));
 }
 
 }  // namespace tw::gpu

@@ -13,10 +13,13 @@ namespace tw::gpu {
 /// Those that multiply, in every kernel that shares a multiprocessor with the next launch.
 inline constexpr int kUsualWarps = 8;
 
-/// The size of one packed unit, of a strip, and of a whole packed matrix, whose last strip is filled up.
+/// The size of one packed unit, of a strip, and of a whole packed matrix, in which each expert's last strip is filled
+/// up.
 int unit_bytes(int32_t format);
 int64_t strip_bytes(const WeightsDescription& weights);
 int64_t packed_bytes(const WeightsDescription& weights);
+
+PackedMatrix packed_sizes(const WeightsDescription& weights);
 
 /// Whether the card has Family::kWarpgroup, and room in it for the format.
 bool has_warpgroups(const Card& card, int32_t format);
@@ -51,6 +54,9 @@ bool stages_x(const Card& card, const Problem& problem, Family family);
 /// Whether some tile is finished by a launch after the product's.
 bool splits_tiles(const Schedule& schedule);
 
+/// Whether a launch after the product applies its ending, to sums in the workspace.
+bool ends_apart(const Problem& problem, Family family, const Schedule& schedule);
+
 /// The units that each warp of a worker multiplies, in a block of kUsualWarps.
 int64_t stage_count(const Schedule& schedule);
 
@@ -64,18 +70,5 @@ int64_t staging_blocks(const Problem& problem, const BlockResources& block);
 /// The passes in which one block would fix a split tile up, and the blocks that share them.
 int64_t fix_up_rounds(const Schedule& schedule);
 int64_t fix_up_tile_blocks(const Schedule& schedule, const BlockResources& block);
-
-/// Offsets from the workspace's first aligned byte. A borrowed matrix is packed at offset 0.
-struct WorkspaceParts {
-    static constexpr int64_t kAlignment = 256;
-
-    int64_t staged_x = 0;  ///< Always there, because only the call shows whether X can be read in place.
-    int64_t token_factors = 0;
-    int64_t partials = 0;
-    int64_t partials_bytes = 0;
-    int64_t total_bytes = 0;  ///< With room to align.
-};
-
-WorkspaceParts workspace_parts(const Problem& problem, Family family, const Schedule& schedule);
 
 }  // namespace tw::gpu

@@ -56,6 +56,14 @@ void copy(void* to, const void* from, size_t bytes, void* stream) {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, native(stream)), "to copy ", bytes, " bytes");
 }
 
+void copy_rows(void* to, const BlockRows& from, void* stream) {
+    const auto [bytes, stride, row_bytes, rows, format] = from;
+    // A copy by rows has a limit on its pitch that a plain one has not.
+    if (stride == row_bytes || rows == 1) return copy(to, bytes, rows * row_bytes, stream);
+    check(cudaMemcpy2DAsync(to, row_bytes, bytes, stride, row_bytes, rows, cudaMemcpyDefault, native(stream)),
+          "to copy ", rows, " rows");
+}
+
 void fill(void* to, int byte, size_t bytes, void* stream) {
     check(cudaMemsetAsync(to, byte, bytes, native(stream)), "to fill ", bytes, " bytes");
 }

@@ -54,6 +54,8 @@ bool is_reachable(const void* address);
 
 /// Between any two kinds of memory.
 void copy(void* to, const void* from, size_t bytes, void* stream);
+/// Likewise, to dense rows. The gaps between the rows are not read.
+void copy_rows(void* to, const BlockRows& from, void* stream);
 void fill(void* to, int byte, size_t bytes, void* stream);
 
 /// Seconds that the work which `queue` puts on own_stream() takes, without the host's cost of queuing it.

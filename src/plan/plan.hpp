@@ -7,12 +7,15 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "layout/tile.hpp"
 #include "schedule/schedule.hpp"
 #include "tilewright/operations.h"
 
 namespace tw {
+
+inline constexpr int32_t kMostExperts = 4096;
 
 /// A weight matrix, less its bytes. A plan runs on every executor with an equal description on an equal device.
 struct WeightsDescription {
@@ -21,6 +24,7 @@ struct WeightsDescription {
     int64_t k = 0;
     bool borrowed = false;
     int32_t experts = 0;  ///< Matrices of n rows in a stack; 0 for a lone matrix.
+    bool has_bias = false;
 
     [[nodiscard]] int64_t rows() const { return experts == 0 ? n : n * experts; }
     friend bool operator==(const WeightsDescription&, const WeightsDescription&) = default;
@@ -55,6 +59,9 @@ struct Problem {
     int32_t threads = 0;            ///< Replaces a CPU's own count, if not 0.
     Fusion fusion{};
 
+    [[nodiscard]] std::span<const WeightsDescription> matrices() const {
+        return fusion.count == 1 ? std::span(&weights, 1) : fusion.matrices();
+    }
     [[nodiscard]] bool has_experts() const { return weights.experts > 0; }
     [[nodiscard]] bool is_plain() const { return fusion.count == 1 && !has_experts(); }
     [[nodiscard]] int64_t y_rows() const { return m * experts_per_token; }
@@ -71,7 +78,7 @@ struct PlanChoices {
     std::optional<Schedule> schedule;  ///< Covers the problem's shape, and overrides `policy` and `reduction`.
 };
 
-/// Plain data, so making one allocates nothing.
+/// Plain data, so making one for the CPU allocates nothing.
 struct Plan {
     Problem problem;
     TileHierarchy tiles;
@@ -81,6 +88,8 @@ struct Plan {
     int32_t units = 1;        ///< Threads or multiprocessors that the plan keeps busy.
     size_t workspace_bytes = 0;
     double estimated_seconds = 0;  ///< Under the planner's cost model.
+    /// If a GPU takes the matrices in several launches, the plan of each. The tiles above are then the first one's.
+    std::vector<Plan> runs{};
 };
 
 struct DeviceDescription {

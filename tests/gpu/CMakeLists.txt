@@ -1,5 +1,5 @@
 # The planner is tested everywhere. Each *_test file needs a card, and reports itself skipped without one.
-set(planner_sources planner.cpp cost_model.cpp resources.cpp)
+set(planner_sources planner.cpp cost_model.cpp resources.cpp fusion.cpp workspace.cpp)
 list(TRANSFORM planner_sources PREPEND ${PROJECT_SOURCE_DIR}/src/gpu/)
 add_executable(gpu_planner_checks planner_checks.cpp ${planner_sources})
 target_link_libraries(gpu_planner_checks PRIVATE test_support tilewright_static)

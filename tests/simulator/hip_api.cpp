@@ -172,6 +172,15 @@ hipError_t hipMemcpyAsync(void* to, const void* from, size_t bytes, hipMemcpyKin
     return queue(stream, [=] { std::memcpy(to, from, bytes); });
 }
 
+hipError_t hipMemcpy2DAsync(void* to, size_t to_stride, const void* from, size_t from_stride, size_t bytes, size_t rows,
+                            hipMemcpyKind /*kind*/, hipStream_t stream) {
+    return queue(stream, [=] {
+        for (size_t row = 0; row < rows; ++row)
+            std::memcpy(static_cast<std::byte*>(to) + row * to_stride,
+                        static_cast<const std::byte*>(from) + row * from_stride, bytes);
+    });
+}
+
 hipError_t hipMemsetAsync(void* to, int byte, size_t bytes, hipStream_t stream) {
     return queue(stream, [=] { std::memset(to, byte, bytes); });
 }

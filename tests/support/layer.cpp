@@ -94,6 +94,7 @@ Plan plan_of(const Layer& layer, const Call& call, int64_t per_token) {
                                               {TW_PLAN_OPTION_ADD_TO_Y, call.adds_to_y ? 1 : 0},
                                               {TW_PLAN_OPTION_EXPERTS_PER_TOKEN, per_token}});
     for (const auto& [key, value] : call.options) assert_ok(tw_plan_options_set(options, key, value));
+    assert_ok(tw_plan_options_set_kernel(options, call.kernel.c_str()));
     Plan plan;
     assert_ok(tw_plan_create(layer.executor, call.m, options, plan.out()));
     return plan;
@@ -202,7 +203,7 @@ void expect_right(const Layer& layer, const Call& call, double bound) {
     constexpr double kBfloatRounding = 0.003;
     expect_close(y_rows.read(y.read()), expected, call.in_bfloats ? std::hypot(bound, kBfloatRounding) : bound, call);
 
-    if (call.adds_to_y || call.in_bfloats || !call.options.empty()) return;
+    if (call.adds_to_y || call.in_bfloats || !call.options.empty() || !call.kernel.empty()) return;
     std::vector<float> simple(expected.size(), NAN);
     assert_ok(has_ids
                   ? tw_matmul_experts(layer.executor, call.m, per_token, x_values.data(), x_values.size(),

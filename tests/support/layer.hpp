@@ -44,6 +44,7 @@ struct Call {
     bool in_bfloats = false;  ///< Both X and Y.
     int64_t gap = 0;          ///< Elements between rows, in both.
     std::vector<std::pair<int32_t, int64_t>> options{};
+    std::string kernel{};
 };
 
 /// Uniform ids with repeats.

@@ -17,7 +17,6 @@
 #include <utility>
 
 #include "base/arithmetic.hpp"
-#include "base/gelu.hpp"
 #include "base/half.hpp"
 #include "base/portability.hpp"
 #include "cpu/kernel.hpp"

@@ -2,6 +2,7 @@
 //
 //   Block, Piece        kPieceDepth weights of one row as the file has them, and of 16 rows packed
 //   pack                a lane's part of making a Piece; the whole warp must call it
+//   weight_at           one weight of a Block, as tw_dequantize gives it
 //   measure             a Block's range, and what rounding does to it
 //   load_header, scales a lane's share of a unit's scales, as loaded and then as operands
 //   load_slice, decode  a lane's quants for 64 of depth, and one couple of A fragments; the whole warp must decode

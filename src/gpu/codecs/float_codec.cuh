@@ -70,6 +70,8 @@ public:
         if (lane < kOwners) piece.store(lane, held);
     }
 
+    static TW_DEVICE float weight_at(const Block& block, int i) { return widened(bits_of(block.values[i])); }
+
     /// A weight is rounded once, so it counts no error.
     static TW_DEVICE BlockMeasures measure(const Block& block) {
         BlockMeasures found;

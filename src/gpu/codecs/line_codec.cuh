@@ -123,6 +123,11 @@ public:
         Layout::pack_scales(piece, rows[Atom::strip_row(lane % kUnitRows)], lane);
     }
 
+    static TW_DEVICE float weight_at(const Block& block, int i) {
+        const Line line = Layout::line_of(block, i / kGroupDepth);
+        return fmaf(Levels::level(Reader::code(block, i)) - Reader::kZero, line.step, -line.minimum);
+    }
+
     static TW_DEVICE BlockMeasures measure(const Block& block) {
         BlockMeasures found;
 #pragma unroll 1
@@ -133,7 +138,7 @@ public:
             const auto rounded = [&](int bits) {
                 return keep_bits(fmaf(level, keep_bits(line.step, bits), keep_bits(offset, bits)), bits);
             };
-            found.add(fmaf(level - Reader::kZero, line.step, -line.minimum), rounded(kF16Bits), rounded(kBf16Bits));
+            found.add(weight_at(block, i), rounded(kF16Bits), rounded(kBf16Bits));
             found.span = fmaxf(found.span, fmaxf(fabsf(line.step) * (1 << kLevelBits), fabsf(line.minimum)));
         }
         return found;

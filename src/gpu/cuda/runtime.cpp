@@ -71,7 +71,7 @@ CUtensorMap map_of_x(const KernelShape& shape, const Product& product) {
         return reinterpret_cast<PFN_cuTensorMapEncodeTiled_v12000>(function);
     }();
     const Tile problem = product.schedule.problem();
-    const cuuint64_t sides[] = {kSliceDepth, static_cast<cuuint64_t>(problem.m),
+    const cuuint64_t sides[] = {kSliceDepth, static_cast<cuuint64_t>(product.x_rows),
                                 static_cast<cuuint64_t>(ceil_div(problem.k, kSliceDepth))};
     const cuuint64_t strides[] = {static_cast<cuuint64_t>(product.x.stride * kOperandBytes), kSliceBytes};
     const cuuint32_t box[] = {kSliceDepth, static_cast<cuuint32_t>(shape.tokens),

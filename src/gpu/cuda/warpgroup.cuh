@@ -122,9 +122,7 @@ public:
                 Sums sums = {};
                 with_codec<Formats>(product_.weights.format,
                                     [&]<class Codec>(Codec) { accumulate<Codec>(sums, segment, bounds, warp); });
-                // Opaque, or the tile's bounds and the stores' addresses would be held in registers across the loop.
-                const TileBounds afresh(product_, product_.schedule.position(opaque(segment.tile)));
-                write_fragments(product_, segment, afresh, sums, warp, opaque(lane_index()));
+                write_fragments(product_, segment, bounds_afresh(product_, segment), sums, warp, opaque(lane_index()));
             });
     }
 

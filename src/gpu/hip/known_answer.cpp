@@ -10,8 +10,8 @@
 #include "base/half.hpp"
 #include "formats/q4_k.hpp"
 #include "formats/table.hpp"
+#include "gpu/execute.hpp"
 #include "gpu/planner.hpp"
-#include "gpu/weights.hpp"
 
 namespace tw::gpu {
 namespace {

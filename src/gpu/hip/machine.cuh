@@ -84,7 +84,8 @@ TW_DEVICE int opaque(int value) {
     return value;
 }
 
-TW_DEVICE void atomicAdd(float* to, float value) {
+template <class T>
+TW_DEVICE void atomicAdd(T* to, T value) {
     __hip_atomic_fetch_add(to, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
 }
 

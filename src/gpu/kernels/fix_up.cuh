@@ -33,7 +33,7 @@ __global__ void TW_MOST_REGISTERS(kOverlapsLaunches ? 32 : 64) fix_up(TW_KERNEL_
     const unsigned tile_blocks = block_count() / schedule.stream_k_tiles();
     const auto tile = static_cast<int>(block_index() / tile_blocks);
     const TileBounds bounds(product, schedule.position(tile));
-    const Destination destination = Destination::in_y(product.y, bounds, false);
+    const Destination destination = Destination::in_y(product, bounds, false);
 
     const int segments = schedule.segments_in(tile);
     const int slots = task == FixUp::kSumSlots ? segments : task == FixUp::kConvert ? 1 : 0;

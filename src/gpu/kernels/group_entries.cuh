@@ -4,6 +4,7 @@
 #include "gpu/entries.hpp"
 #include "gpu/kernels/entry.cuh"
 #include "gpu/kernels/exact.cuh"
+#include "gpu/kernels/look_up.cuh"
 #include "gpu/kernels/pack.cuh"
 #include "gpu/kernels/small.cuh"
 #include "gpu/kernels/tiled.cuh"
@@ -36,6 +37,11 @@ const void* GroupEntries<Formats>::pack() {
 template <Group Formats>
 const void* GroupEntries<Formats>::measure() {
     return entry(measure_strips<Formats>);
+}
+
+template <Group Formats>
+const void* GroupEntries<Formats>::look_up() {
+    return entry(look_up_rows<Formats>);
 }
 
 }  // namespace tw::gpu

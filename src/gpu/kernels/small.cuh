@@ -4,12 +4,14 @@
 // fetches its units through a ring of its own, and stages each k-step of X once for all strips. The warps meet only at
 // the end, to add their sums in a fixed order.
 //
+// Under a gate, half of the warps take the same rows of the up matrix instead.
+//
 // The rings are filled before the wait for the previous kernel, so weights stream in across the gap between launches.
 #pragma once
 
 #include "gpu/codecs/codecs.cuh"
+#include "gpu/kernels/ending.cuh"
 #include "gpu/kernels/step_loader.cuh"
-#include "gpu/kernels/work.cuh"
 
 namespace tw::gpu {
 
@@ -32,6 +34,7 @@ struct UnitRun {
 template <Group Formats, tw_type Source, int Tokens, int Warps>
 class SmallWarp {
     static constexpr tw_type kOperand = Source == TW_TYPE_F16 ? TW_TYPE_F16 : TW_TYPE_BF16;
+    static constexpr int kHalf = Warps / 2;
     using Sizes = UnitSizes<Formats>;
     using Loader = StepLoader<Source, Tokens, Sizes::kHasTails>;
 
@@ -47,12 +50,16 @@ public:
     TW_DEVICE void accumulate(const Segment& segment, const TileBounds& bounds) {
         const int strips = bounds.strips();
         const int stages = product_.pipeline.weight_stages;
-        const UnitRun run(segment.steps, strips, warp_, Warps);
+        const int steps = bounds.expert < 0 ? 0 : segment.steps;
+        const bool is_gated = product_.ending.is_gated;
+        const UnitRun run =
+            is_gated ? UnitRun(steps, strips, warp_ % kHalf, kHalf) : UnitRun(steps, strips, warp_, Warps);
 
         const PackedMatrix& weights = product_.weights;
         const int unit_bytes = Sizes::whole_bytes(weights);
         const int64_t to_next_step = unit_bytes - (strips - 1) * weights.strip_bytes;
-        const std::byte* ahead = first_unit(product_, segment, bounds, run.strip) + int64_t{run.step} * unit_bytes;
+        const std::byte* ahead = first_unit(product_, segment, bounds, run.strip, is_gated && warp_ >= kHalf) +
+                                 int64_t{run.step} * unit_bytes;
         int step = segment.first_step + run.step;
         int ahead_step = step;
         int ahead_strips = strips - run.strip;
@@ -94,6 +101,7 @@ public:
                 multiply({shared_ + cursor_.stage * unit_bytes, Sizes::couples(weights, step), true}, loader,
                          sums + strip * (kUnitRows / 2));
                 sync_warp();
+                loader.keep_fetching();
                 fetch(cursor_.stage);
                 cursor_.advance(stages);
             } while (++strip < end);
@@ -118,7 +126,54 @@ public:
         }
     }
 
+    /// In place of reduce(), and of the wait for the other warps, which hides the loads of biases and of the old Y.
+    TW_DEVICE void end_tile(const TileBounds (&kept)[Warps]) const {
+        sync_warp();
+        int index = opaque(thread_index());
+        const TileBounds bounds = kept[static_cast<unsigned>(index) / kLanes];
+        const int values = bounds.is_repeat ? 0 : bounds.tokens * bounds.rows;
+        EndedValue value;
+        if (index < values) value = ended_value(bounds, index);
+        sync_block();
+#pragma unroll 1
+        while (index < values) {
+            const int token = token_of(bounds, index);
+            float halves[2] = {};
+#pragma unroll
+            for (int warp = 0; warp < Warps; ++warp) {
+                halves[warp / kHalf] +=
+                    reinterpret_cast<const float*>(sums_of(warp))[token * (rows_ - bounds.rows) + index];
+            }
+            const Results& y = product_.y;
+            const float root = y.token_factors != nullptr && bounds.expert >= 0 ? token_factor(y, bounds, token) : 1;
+            const float sum = product_.ending.is_gated ? halves[0] : halves[0] + halves[1];
+            value.store(product_.ending, y, sum * root * y.factor * root, halves[1] * root * y.factor * root);
+            index += Warps * kLanes;
+            if (index < values) value = ended_value(bounds, index);
+        }
+    }
+
 private:
+    static TW_DEVICE int token_of(const TileBounds& bounds, int index) {
+        int token = 0;
+#pragma unroll
+        for (int next = 1; next < Tokens; ++next) token += index >= next * bounds.rows ? 1 : 0;
+        return token;
+    }
+
+    TW_DEVICE EndedValue ended_value(const TileBounds& bounds, int index) const {
+        const int token = token_of(bounds, index);
+        const int place = bounds.first_y_row + token;
+        const int32_t* order = product_.routes.order;
+        return {product_.ending,
+                product_.members,
+                product_.y,
+                bounds.member,
+                bounds.expert,
+                order != nullptr ? load_fresh_scalar(order + place) : place,
+                bounds.first_row + index - token * bounds.rows};
+    }
+
     TW_DEVICE float2* sums_of(int warp) const {
         return reinterpret_cast<float2*>(dynamic_shared() + warp * layout_.bytes + layout_.sums);
     }
@@ -167,16 +222,20 @@ __global__ void __launch_bounds__(Warps* kLanes, kOverlapsLaunches ? 2 : 1)
     if constexpr (kHasBfloat || Source == TW_TYPE_F16) {
         hand_over_if_untimed(product);
         SmallWarp<Formats, Source, Tokens, Warps> warp(product);
+        // The end of a tile reads these, so that no register holds them through the loop.
         __shared__ Destination destination;
+        __shared__ TileBounds kept[Warps];
         bool first = true;
         for_each_segment(product, [&](const Segment& segment, const TileBounds& bounds) {
             if (!first) sync_block();
             first = false;
             // Worked out now, while the block would only be waiting.
             if (thread_index() == 0) destination = Destination::of(product, segment, bounds);
+            if (lane_index() == 0) kept[static_cast<unsigned>(opaque(thread_index())) / kLanes] = bounds;
             warp.accumulate(segment, bounds);
+            if (product.ends_tiles) return warp.end_tile(kept);
             sync_block();
-            warp.reduce(Destination(destination), bounds);
+            warp.reduce(Destination(destination), TileBounds(kept[0]));
         });
     }
 }

@@ -164,7 +164,7 @@ __global__ void __launch_bounds__(Warps* kLanes, 2) multiply_tiled(TW_KERNEL_ARG
                         multiply_slice(sums, readers, slice, ring.take(), lane);
                 }
             });
-            write_fragments(product, segment, bounds, sums, first_strip, opaque(lane_index()));
+            write_fragments(product, segment, bounds_afresh(product, segment), sums, first_strip, opaque(lane_index()));
             sync_block();
         });
     }

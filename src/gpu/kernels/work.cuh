@@ -10,24 +10,66 @@
 
 namespace tw::gpu {
 
-/// The part of a tile that lies within Y.
-struct TileBounds {
-    int first_token;
-    int first_row;
-    int tokens;
-    int rows;
-    bool is_last = false;  ///< Of all that this block visits.
+/// The last member whose `start` is at most `column`.
+TW_DEVICE int member_with(const Members& members, int32_t Member::* start, int column) {
+    int member = 0;
+#pragma unroll
+    for (int i = 1; i < Fusion::kMostParts; ++i) member += i < members.count && column >= members.at[i].*start ? 1 : 0;
+    return member;
+}
 
-    TW_DEVICE TileBounds(const Product& product, TilePosition at) {
-        const Schedule& schedule = product.schedule;
-        first_token = at.row * static_cast<int>(schedule.tile().m);
-        first_row = at.column * static_cast<int>(schedule.tile().n);
-        tokens = lesser(static_cast<int>(schedule.problem().m) - first_token, static_cast<int>(schedule.tile().m));
-        rows = lesser(static_cast<int>(schedule.problem().n) - first_row, static_cast<int>(schedule.tile().n));
+/// The part of a tile that lies within one matrix and within X.
+struct TileBounds {
+    int first_token;  ///< In X.
+    int first_y_row;
+    int tokens;
+    int expert;  ///< Negative if the ids name none.
+    int member;
+    int first_row;
+    int rows;
+    bool is_last;    ///< Of all that this block visits.
+    bool is_repeat;  ///< Another block has the same tile.
+
+    /// For shared memory, which takes no initialiser.
+    TileBounds() = default;
+
+    TW_DEVICE TileBounds(const Product& product, TilePosition at)
+        : expert(0), member(0), is_last(false), is_repeat(false) {
+        const Members& members = product.members;
+        if (members.count > 1) member = member_with(members, &Member::first_tile_column, at.column);
+        first_row = (at.column - members.at[member].first_tile_column) * members.tile_rows;
+        rows = lesser(members.at[member].rows - first_row, members.tile_rows);
+        const auto tile_tokens = static_cast<int>(product.schedule.tile().m);
+        first_y_row = first_token = at.row * tile_tokens;
+        tokens = lesser(product.x_rows - first_token, tile_tokens);
+        if (product.routes.ids != nullptr) follow(product.routes, at.row);
     }
 
     TW_DEVICE int strips() const { return static_cast<int>(ceil_div<unsigned>(rows, kUnitRows)); }
+
+private:
+    /// An earlier kernel wrote the ids, so an expert's weights cannot be fetched across the gap between launches.
+    TW_DEVICE void follow(const Routes& routes, int tile_row) {
+        wait_for_previous_kernel();
+        if (routes.groups == nullptr) {
+            const int id = load_fresh_scalar(routes.ids + tile_row);
+            expert = id < routes.experts ? id : -1;
+            first_token = routes.per_token.quotient(tile_row);
+            tokens = 1;
+            return;
+        }
+        const Vector group = load_fresh(routes.groups + tile_row);
+        const auto field = [&](size_t offset) { return static_cast<int>(group.words[offset / sizeof(int32_t)]); };
+        expert = field(offsetof(ExpertGroup, expert));
+        first_y_row = first_token = field(offsetof(ExpertGroup, first));
+        tokens = field(offsetof(ExpertGroup, count));
+    }
 };
+
+/// A segment's bounds once more. Opaque, or they and the stores' addresses would be held in registers across a loop.
+TW_DEVICE TileBounds bounds_afresh(const Product& product, const Segment& segment) {
+    return {product, product.schedule.position(opaque(segment.tile))};
+}
 
 /// Calls visit(segment, bounds) for all of this block's segments. A grid smaller than the schedule's is persistent. In
 /// a larger one the extra blocks repeat the work of others; see grid_blocks().
@@ -41,7 +83,10 @@ TW_DEVICE void for_each_segment(const Product& product, const Visit& visit) {
         for (Segments rest = schedule.segments(static_cast<int>(worker)); !rest.empty();) {
             const Segment segment = *rest;
             TileBounds bounds(product, {segment.tile_row, segment.tile_column});
+            // The groups that the ids left empty come last.
+            if (bounds.tokens == 0) return;
             bounds.is_last = (++rest).empty() && worker + block_count() >= workers;
+            bounds.is_repeat = static_cast<unsigned>(block_index()) >= workers;
             visit(segment, bounds);
         }
     }
@@ -61,12 +106,15 @@ TW_DEVICE void hand_over_if_untimed(const Product& product) {
     if (product.pipeline.lead_stages == Pipeline::kUntimed) let_next_kernel_start();
 }
 
-/// The segment's first unit of one of the tile's strips. Strips past the matrix repeat its last one.
+/// The segment's first unit of one of the tile's strips. Strips past the matrix repeat its last one. A paired gate asks
+/// for its up matrix too.
 TW_DEVICE const std::byte* first_unit(const Product& product, const Segment& segment, const TileBounds& bounds,
-                                      int strip) {
-    const int64_t in_matrix = bounds.first_row / kUnitRows + lesser(strip, bounds.strips() - 1);
+                                      int strip, bool of_up = false) {
+    const Member& matrix = product.members.at[of_up ? 1 : bounds.member];
+    const unsigned before = greater(bounds.expert, 0) * ceil_div<unsigned>(matrix.rows, kUnitRows);
+    const int64_t in_matrix = before + bounds.first_row / kUnitRows + lesser(strip, bounds.strips() - 1);
     const PackedMatrix& weights = product.weights;
-    return weights.bytes + (in_matrix * weights.strip_bytes + int64_t{segment.first_step} * weights.unit_bytes);
+    return matrix.strips + (in_matrix * weights.strip_bytes + int64_t{segment.first_step} * weights.unit_bytes);
 }
 
 /// The sizes of a matrix's units, as constants where the group allows.
@@ -102,8 +150,10 @@ struct Destination {
     int rows;
     bool adds;
 
-    static TW_DEVICE Destination in_y(const Results& y, const TileBounds& bounds, bool adds) {
-        const int64_t offset = (bounds.first_token * y.stride + bounds.first_row) * (y.type == TW_TYPE_F32 ? 4 : 2);
+    static TW_DEVICE Destination in_y(const Product& product, const TileBounds& bounds, bool adds) {
+        const Results& y = product.y;
+        const int column = product.members.at[bounds.member].first_y_column + bounds.first_row;
+        const int64_t offset = (bounds.first_y_row * y.stride + column) * (y.type == TW_TYPE_F32 ? 4 : 2);
         return {static_cast<std::byte*>(y.data) + offset, y.stride, y.type, bounds.rows, adds};
     }
 
@@ -117,7 +167,7 @@ struct Destination {
         if (segment.slot != kNoSlot) return in_slot(product, segment.slot, false);
         const bool adds = !segment.covers_whole_tile();
         if (adds && product.y.type != TW_TYPE_F32) return in_slot(product, segment.tile, true);
-        return in_y(product.y, bounds, adds);
+        return in_y(product, bounds, adds);
     }
 
     /// Calls body(store) once. store(token, row, first, second) takes an even row, and drops what lies past `rows`.
@@ -229,6 +279,16 @@ TW_DEVICE float load_activation(const Activations& x, int64_t token, int64_t dep
     if (x.type == TW_TYPE_F32) return load_fresh_scalar(static_cast<const float*>(x.data) + at);
     const uint16_t bits = load_fresh_scalar(static_cast<const uint16_t*>(x.data) + at);
     return x.type == TW_TYPE_F16 ? widen<TW_TYPE_F16>(bits) : widen<TW_TYPE_BF16>(bits);
+}
+
+/// One element of Y in any of its types.
+TW_DEVICE void store_element(const Results& y, int64_t index, float value) {
+    if (y.type == TW_TYPE_F32) {
+        static_cast<float*>(y.data)[index] = value;
+    } else {
+        static_cast<uint16_t*>(y.data)[index] = static_cast<uint16_t>(
+            y.type == TW_TYPE_F16 ? round_pair<TW_TYPE_F16>(value, 0) : round_pair<TW_TYPE_BF16>(value, 0));
+    }
 }
 
 /// Four floats, times a factor, as bf16.

@@ -36,7 +36,8 @@ inline int opaque(int value) {
     return value;
 }
 
-inline void atomicAdd(float* to, float value) {
+template <class T>
+void atomicAdd(T* to, T value) {
     *to += value;
 }
 
