@@ -11,7 +11,8 @@ endif()
 
 # Machine code for Turing, Ampere and Ada, and Hopper; PTX for whatever follows.
 set(TILEWRIGHT_CUDA_ARCHITECTURES "75-real;80-real;90a-real;90-virtual" CACHE STRING "What the CUDA module runs on")
-set(CMAKE_CUDA_ARCHITECTURES ${TILEWRIGHT_CUDA_ARCHITECTURES})
+# Only wgmma needs 90a. The other kernels' machine code and PTX then come from one compilation.
+string(REGEX REPLACE "90a-real;90-virtual|90a" 90 CMAKE_CUDA_ARCHITECTURES "${TILEWRIGHT_CUDA_ARCHITECTURES}")
 enable_language(CUDA)
 find_package(CUDAToolkit 12.5 REQUIRED)
 

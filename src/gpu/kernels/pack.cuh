@@ -19,8 +19,11 @@ TW_DEVICE void gather_words(std::byte* to, const BlockRows& from, int64_t strip,
     for (unsigned i = lane; i < kUnitRows * kBlockWords; i += kLanes) {
         const int64_t row = lesser(strip * kUnitRows + i / kBlockWords, from.rows - 1);
         const int64_t at = block * BlockBytes + i % kBlockWords * int64_t{sizeof(Word)};
-        reinterpret_cast<Word*>(to)[i] =
-            at < from.row_bytes ? *reinterpret_cast<const Word*>(from.bytes + row * from.stride + at) : Word{};
+        if (at < from.row_bytes) {
+            reinterpret_cast<Word*>(to)[i] = *reinterpret_cast<const Word*>(from.bytes + row * from.stride + at);
+        } else {
+            reinterpret_cast<Word*>(to)[i] = {};
+        }
     }
 }
 

@@ -18,6 +18,9 @@ class StepLoader {
     static constexpr bool kHasHalves = kVectors > kHeld;
     using Held = Vector[kHeld];
 
+    /// RDNA3's fragments are twice the size, so there they stay in shared memory until they are used.
+    static constexpr bool kKeepsFragments = sizeof(Atom::B) <= kVectorBytes;
+
     static_assert(Tokens <= Atom::kTokens && kVectors <= 2 * kHeld);
 
 public:
@@ -40,7 +43,7 @@ public:
 
     /// May come between those two, after a sync_warp(): the first half makes way for the second.
     TW_DEVICE void keep_fetching() {
-        if (!kHasHalves || !holds_first_half_) return;
+        if (!kHasHalves || !kKeepsFragments || !holds_first_half_) return;
         store(held_, 0);
         load(held_, kHeld);
         holds_first_half_ = false;
@@ -60,18 +63,22 @@ public:
         slices_ -= kStepSlices;
         sync_warp();
 #pragma unroll
-        for (int couple = 0; couple < kStepCouples; ++couple) {
-            shared_.load(b_[couple], couple, lane_, [](unsigned column) { return column % Tokens; });
-        }
+        for (int couple = 0; couple < kStepCouples && kKeepsFragments; ++couple) load_fragments(b_[couple], couple);
     }
 
     template <tw_type Type>
     TW_DEVICE void multiply(Atom::Sums& sums, const Couple& a, int couple) const {
-        Atom::multiply<Type>(sums, a[0], b_[couple][0]);
-        Atom::multiply<Type>(sums, a[1], b_[couple][1]);
+        Atom::B b[2];
+        if constexpr (!kKeepsFragments) load_fragments(b, couple);
+        Atom::multiply<Type>(sums, a[0], kKeepsFragments ? b_[couple][0] : b[0]);
+        Atom::multiply<Type>(sums, a[1], kKeepsFragments ? b_[couple][1] : b[1]);
     }
 
 private:
+    TW_DEVICE void load_fragments(Atom::B (&b)[2], int couple) const {
+        shared_.load(b, couple, lane_, [](unsigned column) { return column % Tokens; });
+    }
+
     /// Calls visit(place in `Held`, token, place in the token) for this lane's vectors from `first` on.
     template <class Visit>
     TW_DEVICE void for_each_vector(int first, const Visit& visit) const {
