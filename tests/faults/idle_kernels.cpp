@@ -26,6 +26,15 @@ const void* staging_entry(StagingKind /*kind*/) {
 const void* fix_up_entry() {
     return &idle;
 }
+const void* look_up_entry(int32_t /*format*/) {
+    return &idle;
+}
+const void* route_entry() {
+    return &idle;
+}
+const void* finish_entry() {
+    return &idle;
+}
 const void* limit_entry(tw_limit /*limit*/) {
     return &idle;
 }

@@ -10,11 +10,11 @@
 
 namespace tw::gpu {
 
-/// The last member whose `start` is at most `column`.
+/// The last member whose `start` is at most `column`. Unrolled, this would cost the products registers.
 TW_DEVICE int member_with(const Members& members, int32_t Member::* start, int column) {
     int member = 0;
-#pragma unroll
-    for (int i = 1; i < Fusion::kMostParts; ++i) member += i < members.count && column >= members.at[i].*start ? 1 : 0;
+#pragma unroll 1
+    while (member + 1 < members.count && column >= members.at[member + 1].*start) ++member;
     return member;
 }
 
@@ -36,7 +36,7 @@ struct TileBounds {
     TW_DEVICE TileBounds(const Product& product, TilePosition at)
         : expert(0), member(0), is_last(false), is_repeat(false) {
         const Members& members = product.members;
-        if (members.count > 1) member = member_with(members, &Member::first_tile_column, at.column);
+        member = member_with(members, &Member::first_tile_column, at.column);
         first_row = (at.column - members.at[member].first_tile_column) * members.tile_rows;
         rows = lesser(members.at[member].rows - first_row, members.tile_rows);
         const auto tile_tokens = static_cast<int>(product.schedule.tile().m);
