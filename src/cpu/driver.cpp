@@ -117,7 +117,7 @@ private:
         }
     }
 
-    /// A token is prepared in the group of its first expert, and copied to the others.
+    /// A token is prepared in the group of its first expert, and copied to the others if its blocks stand alone.
     void prepare_choices(const CpuPhase& phase, int32_t token) const {
         Routing::Place first;
         for (int64_t turn = 0; turn < problem_.experts_per_token; ++turn) {
@@ -130,7 +130,7 @@ private:
             for (const Matrix& matrix : matrices()) {
                 if (!matrix.prepares) continue;
                 const ActivationsView to = activations(matrix, place.group, place.index);
-                if (first.group.count == 0) {
+                if (first.group.count == 0 || matrix.kernel->description.pairs_tokens) {
                     matrix.kernel->prepare(x_.at(phase.first_token + token, 0), {0, 1}, problem_.weights.k, to);
                 } else {
                     copy_token(activations(matrix, first.group, first.index), to, matrix.block_bytes());

@@ -56,7 +56,8 @@ public:
     /// Every panel reads the whole band, so it may take half of the last-level cache.
     [[nodiscard]] int64_t tokens_for_last_level() const {
         const int64_t token_bytes = ceil_div(shape_.k, kernel_.micro.k) * kernel_.activation_block_bytes;
-        return greater(device_.macro_bytes / 2 / token_bytes, kernel_.micro.m);
+        // A kernel that pairs tokens reads only the pairs in every other block, which are under a third of the bytes.
+        return greater(device_.macro_bytes / 2 / token_bytes * (kernel_.pairs_tokens ? 3 : 1), kernel_.micro.m);
     }
 
     [[nodiscard]] int64_t most_band_tokens() const { return lesser(tokens_for_first_level(), tokens_for_last_level()); }
@@ -197,7 +198,7 @@ int64_t cpu_activation_bytes(const Plan& plan, const CpuKernelDescription& kerne
     constexpr const char* kWhat = "the workspace's size";
     const int64_t rows = cpu_band_tokens(plan) * plan.problem.experts_per_token;
     const int64_t blocks = checked_mul(rows, ceil_div(plan.problem.weights.k, kernel.micro.k), kWhat);
-    return checked_mul(blocks, kernel.activation_block_bytes, kWhat);
+    return checked_mul(checked_add(blocks, 1, kWhat), kernel.activation_block_bytes, kWhat);
 }
 
 int32_t cpu_threads_for_one_token(int64_t n, int64_t k, const CpuKernelDescription& kernel, int32_t most) {

@@ -25,6 +25,7 @@ struct CpuKernelDescription {
     int64_t weight_block_bytes;      ///< Of one row, over micro.k.
     int64_t activation_block_bytes;  ///< Of one prepared token, over micro.k.
     double products_per_cycle;       ///< Sustained, on one core.
+    bool pairs_tokens = false;       ///< Preparing a token also writes to the next one's blocks.
 };
 
 Plan plan_for_cpu(const Problem& problem, const PlanChoices& choices, const DeviceDescription& device,
@@ -38,7 +39,8 @@ std::string explain_cpu_plan(const Plan& plan, const DeviceDescription& device, 
 /// How many of `most` threads share the panels of n rows by k, in even stretches.
 int32_t cpu_threads_for_one_token(int64_t n, int64_t k, const CpuKernelDescription& kernel, int32_t most);
 
-/// The workspace starts with one band's prepared activations, this long. The schedule's slots follow.
+/// The workspace starts with one band's prepared activations, this long with a spare block for pairs_tokens. The
+/// schedule's slots follow.
 int64_t cpu_activation_bytes(const Plan& plan, const CpuKernelDescription& kernel);
 
 }  // namespace tw

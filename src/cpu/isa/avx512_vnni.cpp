@@ -53,6 +53,14 @@ struct Avx512Vnni : Vectors<16> {
         return _mm512_maskz_cvtph_ps(kAll, _mm512_maskz_cvtepi32_epi16(kAll, (__m512i)halves));
     }
 
+    static TW_ALWAYS_INLINE F32 load_halves(const std::byte* from) {
+        return _mm512_maskz_cvtph_ps(kAll, _mm256_loadu_si256(reinterpret_cast<const __m256i_u*>(from)));
+    }
+
+    static TW_ALWAYS_INLINE U32 load_bytes(const std::byte* from) {
+        return (U32)_mm512_maskz_cvtepu8_epi32(kAll, _mm_loadu_si128(reinterpret_cast<const __m128i_u*>(from)));
+    }
+
     static TW_ALWAYS_INLINE U32 narrow_to_halves(F32 values) {
         return (U32)_mm512_maskz_cvtepu16_epi32(kAll, _mm512_maskz_cvtps_ph(kAll, values, _MM_FROUND_TO_NEAREST_INT));
     }

@@ -13,11 +13,22 @@ template <class Layer>
 struct NeonVectors : Vectors<4> {  // NOLINT(bugprone-crtp-constructor-accessibility): never instantiated
     static constexpr int kPanelVectors = 2;
     static constexpr int kRoundedTokens = 4;
+    static constexpr bool kDotIsSigned = true;
     static constexpr int kExactTokens = 8;
+    static constexpr U32 kZero{};
 
     template <class V>
     static TW_ALWAYS_INLINE V opaque(V value) {
         asm("" : "+w"(value));
+        return value;
+    }
+
+    /// A load of its own for each use. The load units are idle, whereas on most cores clearing, copying or filling a
+    /// register takes a multiplier's turn.
+    template <class V>
+    static TW_ALWAYS_INLINE V reload(const V& from) {
+        V value;
+        asm volatile("ldr %q0, %1" : "=w"(value) : "m"(from));
         return value;
     }
 
@@ -34,6 +45,14 @@ struct NeonVectors : Vectors<4> {  // NOLINT(bugprone-crtp-constructor-accessibi
 
     static TW_ALWAYS_INLINE F32 widen_halves(U32 halves) { return vcvt_f32_f16((float16x4_t)vmovn_u32(halves)); }
     static TW_ALWAYS_INLINE U32 narrow_to_halves(F32 values) { return vmovl_u16((uint16x4_t)vcvt_f16_f32(values)); }
+
+    static TW_ALWAYS_INLINE F32 load_halves(const std::byte* from) {
+        return vcvt_f32_f16((float16x4_t)vld1_u8(reinterpret_cast<const uint8_t*>(from)));
+    }
+
+    static TW_ALWAYS_INLINE U32 load_bytes(const std::byte* from) {
+        return vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(Simd<Layer>::template load<uint32_t>(from)))));
+    }
 
     /// The low 16 bits of each lane of `first`, and then of `second`.
     static TW_ALWAYS_INLINE int16x8_t low_halves(U32 first, U32 second) {

@@ -18,7 +18,7 @@ struct NeonDotprod : DotprodVectors<NeonDotprod> {
     static constexpr double kRoundedProductsPerCycle = 20;
 
     using Dots = NarrowedDots<NeonDotprod>;
-    template <int Tokens, class Quants>
+    template <int Tokens>
     using Tile = LaneTile<NeonDotprod, Tokens>;
 };
 

@@ -13,7 +13,6 @@ template <class Layer>
 struct DotprodVectors : NeonVectors<Layer> {
     using U32 = Vectors<4>::U32;
     static constexpr bool kDotFillsLane = true;
-    static constexpr bool kDotIsSigned = true;
 
     static TW_ALWAYS_INLINE U32 add_dot(U32 sum, U32 weights, U32 x) {
         asm volatile("sdot %0.4s, %1.16b, %2.16b" : "+w"(sum) : "w"(weights), "w"(x));
@@ -28,14 +27,6 @@ struct DotprodVectors : NeonVectors<Layer> {
         if (lane == 3) asm volatile("sdot %0.4s, %1.16b, %2.4b[3]" : "+w"(sum) : "w"(weights), "w"(x));
         return sum;
     }
-
-    /// From memory: the load units are idle, and on most cores clearing a register takes a dot product's turn.
-    static TW_ALWAYS_INLINE U32 zero() {
-        static constexpr U32 kZero{};
-        U32 value;
-        asm volatile("ldr %q0, %1" : "=w"(value) : "Q"(kZero));
-        return value;
-    }
 };
 
 /// The dots of one sub-block with `Tokens` tokens, by sdot.
@@ -47,7 +38,7 @@ struct LaneTile {
     template <class Quants, class Activations>
     TW_ALWAYS_INLINE void multiply(Quants& quants, const Activations* x, unsigned j) {
         TW_UNROLL for (int t = 0; t < Tokens; ++t) {
-            TW_UNROLL for (U32& dot : dots[t]) dot = Isa::zero();
+            TW_UNROLL for (U32& dot : dots[t]) dot = Isa::reload(Isa::kZero);
         }
         TW_UNROLL for (int word = 0; word < kSubBlockWords; ++word) add_dots<Isa>(dots, quants, x, j, word);
     }
@@ -69,12 +60,8 @@ struct NarrowedDots {
     bool is_lopsided;
 
     TW_ALWAYS_INLINE void set(const SubBlockFacts& facts) {
-        constexpr int32_t kLargestWeight = 15;
-        is_lopsided = false;
-        TW_UNROLL for (int j = 0; j < kSubBlocks; ++j) {
-            steps[j] = vdup_n_u8(static_cast<uint8_t>(facts.steps[j]));
-            is_lopsided |= (facts.magnitudes[j] + std::abs(facts.sums[j])) / 2 * kLargestWeight > INT16_MAX;
-        }
+        is_lopsided = facts.is_lopsided();
+        TW_UNROLL for (int j = 0; j < kSubBlocks; ++j) steps[j] = vdup_n_u8(static_cast<uint8_t>(facts.steps[j]));
     }
 
     /// A byte for each row.
@@ -99,7 +86,7 @@ struct NarrowedDots {
             TW_UNROLL for (unsigned i = 0; i < kRound; ++i) {
                 asm volatile("" ::: "memory");  // Keeping the packed words for the other nibble would spill.
                 const unsigned j = round * kRound + i;
-                typename Isa::template Tile<Tokens, Quants> tile;
+                typename Isa::template Tile<Tokens> tile;
                 tile.multiply(quants, x, j);
                 if (might_overflow) [[unlikely]] {
                     TW_UNROLL for (int t = 0; t < Tokens; ++t) {

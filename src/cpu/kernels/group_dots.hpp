@@ -4,77 +4,13 @@
 //   what PlainQuants has   the form of the quants that it multiplies
 //   kTicks                 how often it ticks the prefetcher in a sub-block of decoded quants
 //   add_sub_block(...)     the loop. `quants.plane` picks the plane that quants.get() gives
+// One may also bring its own Decoded block, its own kPackedTokens, and add_block() for the loop over a decoded block.
 #pragma once
 
 #include "cpu/kernels/byte_dots.hpp"
-#include "cpu/kernels/dots.hpp"
+#include "cpu/kernels/wide_group_dots.hpp"
 
 namespace tw::cpu {
-
-template <int Depth>
-struct FloatSteps {
-    static constexpr bool kAreWhole = false;
-    static constexpr int kGroups = kBlockDepth / Depth;
-    float steps[kSubBlocks];
-    int32_t negated_sums[kGroups];  ///< Of q.
-
-    TW_ALWAYS_INLINE void set(const GroupFacts& facts) {
-        std::memcpy(steps, &facts.steps, sizeof steps);
-        for (int g = 0; g < kGroups; ++g) negated_sums[g] = -facts.sum<Depth>(g);
-    }
-};
-
-/// For a layer whose add_dot() keeps one 32-bit sum in a lane.
-template <class Isa, Grouping Groups>
-class WideGroupDots : public PlainQuants<Isa> {
-    using V = Simd<Isa>;
-    using F32 = typename Isa::F32;
-    using U32 = typename Isa::U32;
-    static constexpr int kVectors = Isa::kPanelVectors;
-    static constexpr int kGroups = kSubBlockDepth / Groups.depth;  // in a sub-block
-    static constexpr int kGroupWords = kSubBlockWords / kGroups;
-
-    /// A signed dot takes whole bytes as they were before centring, which flipping their top bit gives back.
-    static constexpr int kCentre = Isa::kDotIsSigned && Groups.largest > INT8_MAX ? 0 : Groups.centre;
-
-public:
-    using Steps = FloatSteps<Groups.depth>;
-    using Activations = GroupedBlock<Isa, Steps>;
-    static constexpr int kTicks = 8;
-
-    static TW_ALWAYS_INLINE U32 byte_form(U32 quants) { return quants ^ ((Groups.centre - kCentre) * kEveryByte); }
-
-    /// `groups` are those of sub-block j.
-    template <int Tokens, class Quants>
-    static TW_ALWAYS_INLINE void add_sub_block(F32 (&totals)[Tokens][kVectors], const GroupScales<Isa>* groups,
-                                               Quants& quants, const Activations* x, size_t j) {
-        U32 dots[kGroups][Tokens][kVectors];
-        TW_UNROLL for (int g = 0; g < kGroups; ++g) {
-            TW_UNROLL for (int t = 0; t < Tokens; ++t) {
-                TW_UNROLL for (U32& dot : dots[g][t]) dot = negated_sum(x[t].steps, j, g) * kCentre;
-            }
-            TW_UNROLL for (int word = 0; word < kGroupWords; ++word)
-                add_dots<Isa>(dots[g], quants, x, j, g * kGroupWords + word);
-        }
-        TW_UNROLL for (int t = 0; t < Tokens; ++t) {
-            TW_UNROLL for (int v = 0; v < kVectors; ++v) {
-                F32 share{};
-                TW_UNROLL for (int g = 0; g < kGroups; ++g) {
-                    const F32 dot = V::to_float(dots[g][t][v]);
-                    share = g == 0 ? dot * groups[g].scale[v] : Isa::fma(dot, groups[g].scale[v], share);
-                    if constexpr (Groups.has_offsets)
-                        share = Isa::fma(V::to_float(negated_sum(x[t].steps, j, g)), groups[g].offset[v], share);
-                }
-                totals[t][v] = Isa::fma(share, V::repeat(x[t].steps.steps[j]), totals[t][v]);
-            }
-        }
-    }
-
-private:
-    static TW_ALWAYS_INLINE U32 negated_sum(const Steps& steps, size_t j, int g) {
-        return V::repeat(static_cast<uint32_t>(steps.negated_sums[j * kGroups + g]));
-    }
-};
 
 /// For a layer whose add_dot() keeps two 16-bit sums in a lane. Widening them takes a multiplier's turn, so it is done
 /// as seldom as can be, and applies the step too. A sum starts from -centre * sum(x): it may then wrap around on the

@@ -10,6 +10,13 @@
 
 namespace tw::cpu {
 
+template <class Isa, class Dots>
+struct DecodedOf : std::type_identity<DecodedBlock<Isa, Dots::kPlanes>> {};
+
+template <class Isa, class Dots>
+    requires requires { typename Dots::Decoded; }
+struct DecodedOf<Isa, Dots> : std::type_identity<typename Dots::Decoded> {};
+
 /// The loops that do not depend on the format, but only on its grouping.
 template <class Isa, Grouping Groups>
 class GroupLoops {
@@ -18,7 +25,7 @@ public:
     using U32 = typename Isa::U32;
     using Dots = typename GroupDotsOf<Isa, Groups>::type;
     using Activations = typename Dots::Activations;
-    using Decoded = DecodedBlock<Isa, Dots::kPlanes>;
+    using Decoded = typename DecodedOf<Isa, Dots>::type;
     static constexpr int kVectors = Isa::kPanelVectors;
     static constexpr int kGroups = kSubBlockDepth / Groups.depth;  // in a sub-block
 
@@ -27,8 +34,12 @@ public:
                                               Prefetcher<Isa>& prefetcher) {
         Quants quants{block, prefetcher};
         F32 totals[Tokens][kVectors] = {};
-        TW_KEEP_LOOP for (size_t j = 0; j < block.sub_blocks; ++j)
-            Dots::add_sub_block(totals, &block.groups[j * kGroups], quants, x, j);
+        if constexpr (requires { Dots::add_block(totals, quants, x); }) {
+            Dots::add_block(totals, quants, x);
+        } else {
+            TW_KEEP_LOOP for (size_t j = 0; j < block.sub_blocks; ++j)
+                Dots::add_sub_block(totals, &block.groups[j * kGroups], quants, x, j);
+        }
         prefetcher = quants.prefetcher;
         add_totals(totals, x, sums);
     }

@@ -22,10 +22,10 @@ class KernelsOf {
     static constexpr Kernel kernel(const char* name, double products_per_cycle) {
         using Activations = typename Micro::Activations;
         const Tile micro{Micro::kTokens, kPanelRows<Isa>, kBlockDepth};
-        return {
-            {name, micro, PanelReader<Isa, typename Format::Block>::kRowBytes, sizeof(Activations), products_per_cycle},
-            prepare_activations<Isa, Activations>,
-            TileLoops<Isa, Format, Micro>::multiply};
+        return {{name, micro, PanelReader<Isa, typename Format::Block>::kRowBytes, sizeof(Activations),
+                 products_per_cycle, PairsTokens<Activations>},
+                prepare_activations<Isa, Activations>,
+                TileLoops<Isa, Format, Micro>::multiply};
     }
 
     template <class Format>

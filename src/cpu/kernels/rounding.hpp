@@ -41,6 +41,14 @@ struct SubBlockFacts {
     SubBlockInts steps;
     SubBlockInts sums;        ///< Of q.
     SubBlockInts magnitudes;  ///< The sum of |q|.
+
+    /// Whether a dot with some sub-block of weights could pass 16 bits.
+    [[nodiscard]] TW_ALWAYS_INLINE bool is_lopsided() const {
+        constexpr int32_t kLargestWeight = 15;
+        int32_t largest = 0;
+        TW_UNROLL for (int j = 0; j < kSubBlocks; ++j) largest = greater(largest, magnitudes[j] + std::abs(sums[j]));
+        return largest / 2 * kLargestWeight > INT16_MAX;
+    }
 };
 
 /// The same for the other formats.

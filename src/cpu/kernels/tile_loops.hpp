@@ -6,6 +6,10 @@
 
 namespace tw::cpu {
 
+/// Whether the kernel multiplies two tokens at a time, for which each prepared block also writes to the next one.
+template <class Activations>
+concept PairsTokens = requires(Activations* block) { block->steps.pair_up(block); };
+
 template <class Isa, class Activations>
 void prepare_activations(InputRows x, Interval tokens, int64_t k, ActivationsView out) {
     using V = Simd<Isa>;
@@ -25,7 +29,9 @@ void prepare_activations(InputRows x, Interval tokens, int64_t k, ActivationsVie
                 }
                 values = reinterpret_cast<const std::byte*>(widened);
             }
-            reinterpret_cast<Activations*>(out.data)[b * out.tokens + token].prepare(values);
+            Activations* block = reinterpret_cast<Activations*>(out.data) + b * out.tokens + token;
+            block->prepare(values);
+            if constexpr (PairsTokens<Activations>) block->steps.pair_up(block);
         }
     }
 }
@@ -55,11 +61,14 @@ private:
 
     static TW_ALWAYS_INLINE void multiply_panel(const WeightsView& weights, ActivationsView x, const TileTask& task,
                                                 int64_t panel, Interval tokens) {
-        // Even micro tiles: 6 tokens run faster as 3 + 3 than as 4 + 2.
+        // Even micro tiles: 6 tokens run faster as 3 + 3 than as 4 + 2, unless they go in pairs.
+        constexpr int kStep = PairsTokens<Activations> ? 2 : 1;
         const auto count = static_cast<int>(tokens.size());
-        const int micro_tiles = ceil_div(count, static_cast<int>(lesser<int64_t>(task.micro_tokens, Micro::kTokens)));
-        const int small_size = count / micro_tiles;
-        const int larger_tiles = count % micro_tiles;
+        const int steps = ceil_div(count, kStep);
+        const int micro_tiles =
+            ceil_div(steps, ceil_div(static_cast<int>(lesser<int64_t>(task.micro_tokens, Micro::kTokens)), kStep));
+        const int small_size = steps / micro_tiles * kStep;
+        const int larger_tiles = steps % micro_tiles;
 
         Sums sums[kMaxCpuTileTokens];
         std::memset(sums, 0, count * sizeof(Sums));
@@ -74,7 +83,7 @@ private:
                                         prefetcher);
             const Activations* block = reinterpret_cast<const Activations*>(x.data) + b * x.tokens + tokens.first;
             for (int tile = 0, token = 0; tile < micro_tiles; ++tile) {
-                const int size = small_size + (tile < larger_tiles ? 1 : 0);
+                const int size = lesser(small_size + (tile < larger_tiles ? kStep : 0), count - token);
                 add<Micro::kTokens>(micro, size, block + token, sums + token, prefetcher);
                 token += size;
             }

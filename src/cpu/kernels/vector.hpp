@@ -7,6 +7,7 @@
 //   add_pair_products(sum, a, b)     adds two signed 16-bit products to each lane
 //   join_halves(low, high)           the low 16 bits of both in one lane; only for PairedDots
 //   add_lane_dot(sum, weights, x, i) add_dot() with lane i of x for every row; optional
+//   reload(vector)                   a load that the compiler may not merge with another; optional
 //   look_up(table, indices)          each byte picks one of the 16 bytes that every 128 bits of the table hold
 //   widen_halves, narrow_to_halves   IEEE halves in the low 16 bits of each lane, to and from floats
 //   load_halves(from)                consecutive IEEE halves as floats; optional
