@@ -12,7 +12,13 @@ namespace tw::test {
 
 const std::vector<std::string>& cpu_devices() {
     static const std::vector<std::string> devices = [] {
-        if (const char* named = std::getenv("TILEWRIGHT_EXPECTED_ISA")) return std::vector{std::string("cpu:") + named};
+        if (const char* named = std::getenv("TILEWRIGHT_EXPECTED_ISA")) {
+            // A name is only a cap, under which a lesser kernel would pass unnoticed.
+            const std::string device = std::string("cpu:") + named;
+            const Context context = open_context(device, 1);
+            assert_string_equal(query<const char*>(tw_context_text, context, TW_CONTEXT_ISA), named);
+            return std::vector{device};
+        }
         std::vector<std::string> found;
         for (const std::string isa :
              {"avx512-vnni", "avx-vnni", "avx2", "neon-i8mm", "neon-dotprod", "neon", "portable"}) {
