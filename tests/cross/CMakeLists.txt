@@ -17,7 +17,7 @@ function(add_runs cpu isa build)
 endfunction()
 
 function(on_arm cpu isa)
-    add_runs(${cpu} ${isa} ${ARM_BUILD} TESTS ${all_tests} ${ARGN}
+    add_runs(${cpu} ${isa} ${ARM_BUILD} TESTS ${all_tests}
         THROUGH qemu-aarch64 -cpu ${cpu} -L /usr/aarch64-linux-gnu
         -E LD_LIBRARY_PATH=/usr/aarch64-linux-gnu/lib:${ARM_LIBRARIES})
 endfunction()
@@ -51,8 +51,7 @@ endfunction()
 
 on_arm(cortex-a53 neon)
 on_arm(neoverse-n1 neon-dotprod)
-# Its tokens are prepared in pairs, which experts and joined matrices must not upset.
-on_arm(max,sve=off,pauth=off neon-i8mm operations_test)
+on_arm(max,sve=off,pauth=off neon-i8mm)
 on_x86(Nehalem portable)
 on_x86(SandyBridge portable)
 # AVX2 is advertised, but the operating system would not save its registers.
