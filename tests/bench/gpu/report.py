@@ -1,7 +1,9 @@
-#!/ usr / bin / env python3
+#!/usr/bin/env python3
 """Turns the CSV of gpu_peers into the tables and the plot of docs/gpu-performance.md. Needs matplotlib.
 
 Usage: report.py RESULTS.csv [PLOT.svg]
+
+Results in several formats get one table, of the speed over ggml in each.
 """
 
 import csv
@@ -18,14 +20,15 @@ Times = dict[Cell, dict[str, float]]
 COLUMNS = ["f16", "bf16", "f32", "ggml", "ggml-cublas", "cublas", "floor"]
 
 
-def read(path: Path) -> Times:
-    times: Times = defaultdict(dict)
+def read(path: Path) -> dict[str, Times]:
+    formats: dict[str, Times] = defaultdict(lambda: defaultdict(dict))
     with path.open(encoding="utf-8") as file:
         for row in csv.DictReader(file):
-            times[int(row["n"]), int(row["k"]), int(row["m"])][row["contender"]] = float(row["microseconds"])
-    for cell in times.values():
-        cell["best"] = min(time for name, time in cell.items() if name.startswith("ggml"))
-    return times
+            cell = formats[row["format"]][int(row["n"]), int(row["k"]), int(row["m"])]
+            cell[row["contender"]] = float(row["microseconds"])
+            if row["contender"].startswith("ggml"):
+                cell["best"] = min(time for name, time in cell.items() if name.startswith("ggml"))
+    return formats
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:
@@ -40,6 +43,15 @@ def summary(times: Times) -> str:
     pairs = [("f16", "ggml"), ("bf16", "ggml"), ("f32", "ggml"), ("f16", "best"), ("f32", "best"), ("f16", "cublas")]
     rows = [[str(m), *(f"{speed_up(times, m, *pair):.2f}" for pair in pairs)] for m in sorted({m for *_, m in times})]
     return table(["M", *(f"{ours} over {peer}" for ours, peer in pairs)], rows)
+
+
+def every_format(formats: dict[str, Times]) -> str:
+    tokens = sorted({m for times in formats.values() for *_, m in times})
+    rows = [
+        [name, *(" / ".join(f"{speed_up(times, m, ours, 'ggml'):.2f}" for ours in ("f16", "f32")) for m in tokens)]
+        for name, times in formats.items()
+    ]
+    return table(["Format", *(f"M = {m}" for m in tokens)], rows)
 
 
 def every_cell(times: Times) -> str:
@@ -68,7 +80,11 @@ def plot(times: Times, path: str) -> None:
 
 
 def main() -> None:
-    times = read(Path(sys.argv[1]))
+    formats = read(Path(sys.argv[1]))
+    if len(formats) > 1:
+        print(every_format(formats))
+        return
+    (times,) = formats.values()
     print(summary(times), every_cell(times), sep="\n\n")
     if len(sys.argv) > 2:
         plot(times, sys.argv[2])
