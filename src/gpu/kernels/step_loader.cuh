@@ -68,10 +68,17 @@ public:
 
     template <tw_type Type>
     TW_DEVICE void multiply(Atom::Sums& sums, const Couple& a, int couple) const {
-        Atom::B b[2];
-        if constexpr (!kKeepsFragments) load_fragments(b, couple);
-        Atom::multiply<Type>(sums, a[0], kKeepsFragments ? b_[couple][0] : b[0]);
-        Atom::multiply<Type>(sums, a[1], kKeepsFragments ? b_[couple][1] : b[1]);
+        const auto by = [&](const Atom::B(&b)[2]) {
+            Atom::multiply<Type>(sums, a[0], b[0]);
+            Atom::multiply<Type>(sums, a[1], b[1]);
+        };
+        if constexpr (kKeepsFragments) {
+            by(b_[couple]);
+        } else {
+            Atom::B b[2];
+            load_fragments(b, couple);
+            by(b);
+        }
     }
 
 private:
