@@ -17,20 +17,11 @@ public:
     template <class Format>
     static constexpr int kLoadTicks = kSubBlocks * Decoded::template kTicksPerSubBlock<Format>;
 
-    /// Leaves weight = scale * q + offset, in groups of 16 whatever the format's own.
     template <class Format>
     TW_ALWAYS_INLINE void load(const typename Format::Packed* blocks, int sub_blocks, Prefetcher<Isa>& prefetcher) {
-        constexpr Grouping kGrouping = Format::kGrouping;
         block_.sub_blocks = sub_blocks;
         block_.template decode<Format, PlainQuants<Isa>>(blocks, prefetcher);
-        for (int g = sub_blocks * kGroupsInSubBlock - 1; g >= 0; --g) {
-            const GroupScales<Isa>& own = block_.groups[g * kSmallestGroup / kGrouping.depth];
-            TW_UNROLL for (int v = 0; v < Isa::kPanelVectors; ++v) {
-                block_.groups[g].offset[v] =
-                    kGrouping.has_offsets ? -own.offset[v] : own.scale[v] * -float{kGrouping.centre};
-                block_.groups[g].scale[v] = own.scale[v];
-            }
-        }
+        regroup(Format::kGrouping);
     }
 
     /// Weight i of the four in a word.
@@ -42,6 +33,19 @@ public:
 
 private:
     static constexpr int kGroupsInSubBlock = kSubBlockDepth / kSmallestGroup;
+
+    /// Leaves weight = scale * q + offset, in groups of 16 whatever the format's own.
+    [[gnu::noinline]] void regroup(Grouping grouping) {
+        const int shift = grouping.depth == kSmallestGroup ? 0 : 1;
+        const auto negated_centre = static_cast<float>(-grouping.centre);
+        for (size_t g = block_.sub_blocks * kGroupsInSubBlock; g-- > 0;) {
+            const GroupScales<Isa>& own = block_.groups[g >> shift];
+            TW_UNROLL for (int v = 0; v < Isa::kPanelVectors; ++v) {
+                block_.groups[g].offset[v] = grouping.has_offsets ? -own.offset[v] : own.scale[v] * negated_centre;
+                block_.groups[g].scale[v] = own.scale[v];
+            }
+        }
+    }
 
     Decoded block_;
 };

@@ -36,6 +36,18 @@ void prepare_activations(InputRows x, Interval tokens, int64_t k, ActivationsVie
     }
 }
 
+/// Writes a panel's sums for `count` tokens. A caller's tile, or the matrix itself, may end inside the panel.
+template <class Isa>
+[[gnu::noinline]] void store_sums(const typename Isa::F32 (*sums)[Isa::kPanelVectors], const TileTask& task, int64_t panel, int64_t first_token, int count) {
+    constexpr int kRows = kPanelRows<Isa>;
+    const Interval rows{greater(task.rows.first, panel * kRows), lesser(task.rows.end, (panel + 1) * kRows)};
+    for (int t = 0; t < count; ++t) {
+        const OutputRows out = task.out.at(first_token - task.tokens.first + t, rows.first - task.rows.first);
+        const auto* results = reinterpret_cast<const float*>(sums[t]) + rows.first % kRows;
+        Simd<Isa>::store_floats(out.data, out.type, results, rows.size());
+    }
+}
+
 /// A micro-kernel `Micro` has:
 ///   Activations, kTokens          one token's prepared block, and the most tokens that it holds in registers
 ///   load<Format>(blocks, ...)     gets ready for one block of depth of a panel
@@ -85,16 +97,10 @@ private:
             for (int tile = 0, token = 0; tile < micro_tiles; ++tile) {
                 const int size = lesser(small_size + (tile < larger_tiles ? kStep : 0), count - token);
                 add<Micro::kTokens>(micro, size, block + token, sums + token, prefetcher);
+                // Each tile's results leave as soon as they are ready, so that the next hides their cache misses.
+                if (b + 1 == task.blocks.end) store_sums<Isa>(sums + token, task, panel, tokens.first + token, size);
                 token += size;
             }
-        }
-
-        // A caller's tile, or the matrix itself, may end inside the panel.
-        const Interval rows{greater(task.rows.first, panel * kRows), lesser(task.rows.end, (panel + 1) * kRows)};
-        for (int t = 0; t < count; ++t) {
-            const OutputRows out = task.out.at(tokens.first - task.tokens.first + t, rows.first - task.rows.first);
-            const auto* results = reinterpret_cast<const float*>(sums[t]) + rows.first % kRows;
-            Simd<Isa>::store_floats(out.data, out.type, results, rows.size());
         }
     }
 
