@@ -6,6 +6,7 @@
 //   groups(block, out)            writes each group's scale, and its offset if the format has them
 //   quants(block, j, word, v)     four consecutive q of sub-block j, for each row of vector v
 // If it has kLevels, quants() gives nibbles instead, and q is that level plus the centre.
+// If it has kPeriod, quants() shifts alike for sub-blocks that are so far apart, and loops are unrolled no further.
 #pragma once
 
 #include "cpu/kernels/panel.hpp"

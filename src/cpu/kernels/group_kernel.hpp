@@ -78,6 +78,11 @@ class GroupKernel {
     using Packed = typename Format::Packed;
     static constexpr int kVectors = Isa::kPanelVectors;
     static constexpr int kDecodeTicks = Loops::Decoded::template kTicksPerSubBlock<Format>;
+    static constexpr int kInBlock = Format::Block::kWeights / kSubBlockDepth;
+    static constexpr size_t kPeriod = [] {
+        if constexpr (requires { Format::kPeriod; }) return Format::kPeriod;
+        return kInBlock;
+    }();
     /// At most so many micro tiles, of at most so many tokens, read the packed block.
     static constexpr int kPackedTiles = [] {
         if constexpr (requires { Dots::kPackedTiles; }) return Dots::kPackedTiles;
@@ -85,7 +90,8 @@ class GroupKernel {
     }();
     static constexpr int kPackedTokens = [] {
         if constexpr (requires { Dots::kPackedTokens; }) return Dots::kPackedTokens;
-        return 1;
+        // A second token pays only if its loop is short, and other units than the multipliers do the unpacking.
+        return Isa::kPackedTiles > 1 && kPeriod < kSubBlocks ? 2 : 1;
     }();
     static constexpr bool kIsNeverDecoded = kPackedTiles > 1 && Format::kId == TW_FORMAT_Q8_0;
 
@@ -118,8 +124,6 @@ public:
     }
 
 private:
-    static constexpr int kInBlock = Format::Block::kWeights / kSubBlockDepth;
-
     struct Quants {
         static constexpr bool kIsPacked = true;
         const Packed* block;
@@ -143,11 +147,14 @@ private:
         TW_KEEP_LOOP for (size_t first = 0; first < count; first += kInBlock, ++quants.block) {
             GroupScales<Isa> groups[kInBlock * Loops::kGroups];
             Format::groups(*quants.block, groups);
-            // The sub-blocks of a K format need their own shifts, unless they are all nibbles of levels.
-            constexpr int kUnrolled = HasLevels<Format> ? 1 : kInBlock;
-            TW_KEEP_LOOP for (size_t round = 0; round < kInBlock; round += kUnrolled) {
-                TW_UNROLL for (size_t i = 0; i < kUnrolled; ++i)
-                    Dots::add_sub_block(totals, &groups[(round + i) * Loops::kGroups], quants, x, first + round + i);
+            size_t rounds = kInBlock / kPeriod;
+            if constexpr (kPeriod < kInBlock)
+                asm("" : "+r"(rounds));  // Or GCC unrolls two rounds, whatever it is told.
+            TW_KEEP_LOOP for (size_t round = 0; round < rounds; ++round) {
+                TW_UNROLL for (size_t i = 0; i < kPeriod; ++i) {
+                    const size_t j = round * kPeriod + i;
+                    Dots::add_sub_block(totals, &groups[j * Loops::kGroups], quants, x, first + j);
+                }
             }
         }
         Loops::add_totals(totals, x, sums);

@@ -38,7 +38,8 @@ void prepare_activations(InputRows x, Interval tokens, int64_t k, ActivationsVie
 
 /// Writes a panel's sums for `count` tokens. A caller's tile, or the matrix itself, may end inside the panel.
 template <class Isa>
-[[gnu::noinline]] void store_sums(const typename Isa::F32 (*sums)[Isa::kPanelVectors], const TileTask& task, int64_t panel, int64_t first_token, int count) {
+[[gnu::noinline]] void store_sums(const typename Isa::F32 (*sums)[Isa::kPanelVectors], const TileTask& task,
+                                  int64_t panel, int64_t first_token, int count) {
     constexpr int kRows = kPanelRows<Isa>;
     const Interval rows{greater(task.rows.first, panel * kRows), lesser(task.rows.end, (panel + 1) * kRows)};
     for (int t = 0; t < count; ++t) {

@@ -30,6 +30,8 @@ protected:
 
 template <class Isa>
 struct Q2K : SuperBlocks<Isa, BlockQ2K, TW_FORMAT_Q2_K, Grouping{16, 3, 0, true}> {
+    static constexpr int kPeriod = 4;
+
     static TW_ALWAYS_INLINE void groups(const typename Q2K::Packed& block, GroupScales<Isa>* out) {
         constexpr size_t kScales = offsetof(BlockQ2K, scales);
         TW_UNROLL for (int v = 0; v < Isa::kPanelVectors; ++v) {
@@ -90,6 +92,7 @@ struct Q6K : SuperBlocks<Isa, BlockQ6K, TW_FORMAT_Q6_K, Grouping{16, 63, 32}> {
 template <class Isa>
 struct IQ4XS : SuperBlocks<Isa, BlockIQ4XS, TW_FORMAT_IQ4_XS, Grouping{32, 255, kByteCentre}> {
     static constexpr Codebook kLevels = kNonLinearLevels;
+    static constexpr int kPeriod = 1;
 
     static TW_ALWAYS_INLINE void groups(const typename IQ4XS::Packed& block, GroupScales<Isa>* out) {
         constexpr int kHighBitsAt = 8 * offsetof(BlockIQ4XS, scale_high_bits);
