@@ -14,6 +14,7 @@ struct Portable : Vectors<4> {
     static constexpr int kExactTokens = 4;
     static constexpr double kRoundedProductsPerCycle = 8;
     static constexpr bool kDotFillsLane = false;
+    static constexpr int kPackedTiles = 0;  // Every build compiles this fallback, so it goes without those loops.
 
     template <class V>
     static TW_ALWAYS_INLINE V opaque(V value) {

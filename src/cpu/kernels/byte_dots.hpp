@@ -20,7 +20,7 @@ public:
     static constexpr int kTicks = 4;
     /// Writing two planes out costs about as much as cutting them again. A fifth token would leave no register to do it
     /// in.
-    static constexpr int kPackedTokens = lesser(Isa::kRoundedTokens, 4);
+    static constexpr int kPackedTokens = Isa::kPackedTiles > 1 ? 4 : 1;
     static constexpr int kPackedTiles = Isa::kPackedTiles;
 
     static TW_ALWAYS_INLINE U32 byte_form(U32 quants) { return quants ^ (kByteCentre * kEveryByte); }
@@ -41,7 +41,7 @@ public:
     template <int Tokens, class Quants>
     static TW_ALWAYS_INLINE void add_sub_block(F32 (&totals)[Tokens][kVectors], const GroupScales<Isa>* group,
                                                Quants& quants, const Activations* x, size_t j) {
-        if constexpr (Tokens >= kPackedTokens) prefetch_next_tile<Tokens, kSubBlocks>(x, j);
+        if constexpr (Isa::kPackedTiles > 1 && Tokens >= kPackedTokens) prefetch_next_tile<Tokens, kSubBlocks>(x, j);
         U32 dots[Tokens][kVectors] = {};
         TW_UNROLL for (int i = 0; i < kSubBlockWords * kPlanes; ++i) {
             const int word = i / kPlanes;

@@ -89,6 +89,7 @@ class GroupKernel {
         return 1;
     }();
     static constexpr int kPackedTokens = [] {
+        if constexpr (Isa::kPackedTiles == 0) return 0;
         if constexpr (requires { Dots::kPackedTokens; }) return Dots::kPackedTokens;
         // A second token pays only if its loop is short, and other units than the multipliers do the unpacking.
         return Isa::kPackedTiles > 1 && kPeriod < kSubBlocks ? 2 : 1;

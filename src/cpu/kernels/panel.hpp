@@ -91,7 +91,7 @@ public:
             std::memcpy(block + words_at() + index * kElementBytes, bytes_ + place(row, index), kElementBytes);
         }
         for (size_t at = kPlainQuads * kQuadBytes; at < kQuads * kQuadBytes; at += 2 * kRunBytes) {
-            unzip(reinterpret_cast<uint8_t*>(block) + at);
+            unzip(block + at);
         }
         std::memcpy(block + scale_at(), bytes_ + scale_place(row), kScaleBytes);
     }
@@ -144,14 +144,17 @@ private:
     }
 
     /// The reverse, in place, for two runs of one row.
-    static void unzip(uint8_t* runs) {
-        uint8_t zipped[2][kRunBytes];
-        std::memcpy(zipped, runs, sizeof zipped);
-        TW_KEEP_LOOP for (size_t i = 0; i < kRunBytes; ++i) {
-            uint8_t* early =
-                runs + i / 2 % 2 * kRunBytes + i / kQuadBytes * kQuadBytes + i % kQuadBytes / 4 * 2 + i % 2;
-            early[0] = (zipped[0][i] & 15) | zipped[1][i] << 4;
-            early[kQuadBytes / 2] = zipped[0][i] >> 4 | (zipped[1][i] & 0xF0);
+    static void unzip(std::byte* runs) {
+        using Quad = Vectors<4>::U16;
+        constexpr uint16_t kLow = 0x0F0F;
+        constexpr uint16_t kHigh = 0xF0F0;
+        TW_UNROLL for (size_t at = 0; at < kRunBytes; at += kQuadBytes) {
+            const auto first = V::template load<Quad>(runs + at);
+            const auto second = V::template load<Quad>(runs + kRunBytes + at);
+            const Quad early = (first & kLow) | (second << 4 & kHigh);
+            const Quad late = (first >> 4 & kLow) | (second & kHigh);
+            V::store(runs + at, __builtin_shufflevector(early, late, 0, 2, 4, 6, 8, 10, 12, 14));
+            V::store(runs + kRunBytes + at, __builtin_shufflevector(early, late, 1, 3, 5, 7, 9, 11, 13, 15));
         }
     }
 

@@ -86,7 +86,7 @@ public:
             TW_KEEP_LOOP for (int t = 0; t < Tokens;
                               ++t) this->template add_from<1, Source::kPacked, ZippedDots<Isa, true>>(x + t, sums + t,
                                                                                                       prefetcher);
-        } else if (this->source_ == Source::kUnpacked) {
+        } else if (Isa::kPackedTiles == 0 || this->source_ == Source::kUnpacked) {
             this->template add_from<Tokens, Source::kUnpacked>(x, sums, prefetcher);
         } else {
             this->template add_from<Tokens, Source::kPacked>(x, sums, prefetcher);
