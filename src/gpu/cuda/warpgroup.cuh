@@ -61,8 +61,8 @@ class WarpgroupBlock {
     using Sums = Atom::Sums[1][Shape.tokens / Atom::kTokens];
     static constexpr int kXSlices = WarpgroupBudget(Shape).x_slices;
     static constexpr int kXSliceBytes = Shape.tokens * kSliceBytes;
-    /// Two blocks on a multiprocessor have no registers for a second slice of the wider formats.
-    static constexpr bool kLoadsAhead = Formats == Group::kQ4K || !WarpgroupBudget(Shape).shares_unit;
+    /// Slices in flight during decoding. Two blocks on a multiprocessor leave the wider formats no registers for one.
+    static constexpr int kInFlight = Formats != Group::kQ4K && WarpgroupBudget(Shape).shares_unit ? 0 : 1;
     static constexpr int kNoStage = -1;
 
 public:
@@ -146,8 +146,8 @@ private:
         Couple a[kSliceCouples];
 
         TW_DEVICE void decode(int index, int lane) {
-            const auto slice = kLoadsAhead || index == 0 ? next : Codec::load_slice(unit, index, lane);
-            if (kLoadsAhead && index + 1 < kStepSlices) next = Codec::load_slice(unit, index + 1, lane);
+            const auto slice = next;
+            if (index + 1 < kStepSlices) next = Codec::load_slice(unit, index + 1, lane);
 #pragma unroll
             for (int i = 0; i < kSliceCouples; ++i)
                 Codec::template decode<Type>(a[i], slice, index * kSliceCouples + i, scales, lane);
@@ -180,7 +180,7 @@ private:
             wgmma<Type>(sums[0], a[i / 2][i % 2], b + i * Atom::kDepth * kOperandBytes / kVectorBytes);
         }
         end_wgmma_group();
-        wait_for_wgmma<1>();
+        wait_for_wgmma<kInFlight>();
         if (starts_stage && (index > 0 || previous != kNoStage)) release_x(previous);
     }
 
@@ -262,8 +262,7 @@ __global__ void TW_MOST_REGISTERS(Registers)
 template <Group Formats>
 const void* warpgroup_entry(int variant, tw_type x_type) {
     return with_shape<Formats, Family::kWarpgroup>(variant, [&]<KernelShape Shape>() {
-        // Floats leave no shared memory for a second block, so they need not leave it registers.
-        constexpr int kRegisters = greater(WarpgroupBudget(Shape).registers, Formats == Group::kFloats ? 96 : 0);
+        constexpr int kRegisters = WarpgroupBudget(Shape).registers;
         return entry(
             x_type == TW_TYPE_F16
                 ? multiply_warpgroups<Formats, TW_TYPE_F16, Shape.tokens, Shape.warps, Shape.users, kRegisters>
