@@ -51,3 +51,11 @@ configure() {
 build() {
     cmake --build "$1" --parallel "$jobs" -- "${@:2}"
 }
+
+# tidy FOLDER [PATTERN...] runs clang-tidy on the files of a configured build whose paths match.
+tidy() {
+    # Version 22 passes over system headers, which saves most of the time. Its own omp.h cannot be installed beside
+    # the sanitizers'.
+    need_packages clang-tidy-22 libomp-19-dev
+    run-clang-tidy-22 -quiet -j "$jobs" -extra-arg=-idirafter/usr/lib/llvm-19/lib/clang/19/include -p "$@"
+}
