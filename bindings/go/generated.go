@@ -2173,8 +2173,9 @@ func (index *TileIndex) BOffset(kBlock int64, tileColumn int64) (int64, error) {
 	return out, nil
 }
 
-// Plan: Immutable, so any number of threads may share it. It runs on every executor of the same format, shape and
-// [ExecutorFlagBorrow] flag on the same kind of context, so a model's layers can share one.
+// Plan: Immutable, so any number of threads may share it. It runs on every executor that was made in the same way,
+// with the same formats, shapes and [ExecutorFlagBorrow] flag, on the same kind of context, so a model's layers can
+// share one.
 //
 // A plan: the kernel, tiles and schedule of one product. And the full call, which runs one.
 type Plan struct{ plan *resource }

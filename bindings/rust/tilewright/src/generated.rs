@@ -1931,8 +1931,9 @@ impl TileIndex {
     }
 }
 
-/// Immutable, so any number of threads may share it. It runs on every executor of the same format, shape and
-/// [`ExecutorFlag::BORROW`] flag on the same kind of context, so a model's layers can share one.
+/// Immutable, so any number of threads may share it. It runs on every executor that was made in the same way, with
+/// the same formats, shapes and [`ExecutorFlag::BORROW`] flag, on the same kind of context, so a model's layers can
+/// share one.
 ///
 /// A plan: the kernel, tiles and schedule of one product. And the full call, which runs one.
 #[derive(Debug)]
