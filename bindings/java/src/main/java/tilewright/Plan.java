@@ -2,8 +2,8 @@ package tilewright;
 
 /**
  * The kernel, tiles and schedule of one product. Immutable, so any number of threads may share it. It runs on every
- * executor of the same format, shape and {@link ExecutorFlag#BORROW} flag on the same kind of context, so a model's
- * layers can share one.
+ * executor that was made in the same way, with the same formats, shapes and {@link ExecutorFlag#BORROW} flag, on the
+ * same kind of context, so a model's layers can share one.
  */
 public final class Plan extends PlanMethods {
     Plan(long address) {
