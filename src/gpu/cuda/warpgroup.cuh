@@ -63,6 +63,8 @@ class WarpgroupBlock {
     static constexpr int kXSliceBytes = Shape.tokens * kSliceBytes;
     /// Slices in flight during decoding. Two blocks on a multiprocessor leave the wider formats no registers for one.
     static constexpr int kInFlight = Formats != Group::kQ4K && WarpgroupBudget(Shape).shares_unit ? 0 : 1;
+    /// Nor for a second slice of Q8_0.
+    static constexpr bool kLoadsAhead = kInFlight > 0 || Formats != Group::kBlocks;
     static constexpr int kNoStage = -1;
 
 public:
@@ -146,8 +148,8 @@ private:
         Couple a[kSliceCouples];
 
         TW_DEVICE void decode(int index, int lane) {
-            const auto slice = next;
-            if (index + 1 < kStepSlices) next = Codec::load_slice(unit, index + 1, lane);
+            const auto slice = kLoadsAhead || index == 0 ? next : Codec::load_slice(unit, index, lane);
+            if (kLoadsAhead && index + 1 < kStepSlices) next = Codec::load_slice(unit, index + 1, lane);
 #pragma unroll
             for (int i = 0; i < kSliceCouples; ++i)
                 Codec::template decode<Type>(a[i], slice, index * kSliceCouples + i, scales, lane);
