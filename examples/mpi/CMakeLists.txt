@@ -4,6 +4,7 @@ project(feed_forward LANGUAGES C)
 
 option(WITH_NCCL "Also build the program for NVIDIA GPUs" OFF)
 set(CMAKE_C_STANDARD 99)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(tilewright 0.1 REQUIRED)
 find_package(MPI REQUIRED COMPONENTS C)

@@ -51,9 +51,13 @@ Bytes random_blocks(int64_t rows, unsigned seed) {
     return blocks;
 }
 
+int64_t rows_in(std::span<const uint8_t> blocks) {
+    return static_cast<int64_t>(blocks.size() / ggml_row_size(kType, kK));
+}
+
 /// By ggml's decoder, which shares nothing with tilewright's.
 Floats decoded(std::span<const uint8_t> blocks) {
-    Floats values(blocks.size() / ggml_row_size(kType, kK) * kK);
+    Floats values(rows_in(blocks) * kK);
     ggml_get_type_traits(kType)->to_float(blocks.data(), values.data(), std::ssize(values));
     return values;
 }
@@ -95,7 +99,7 @@ ggml_backend_buffer_type_t preferred_buffer_type() {
 
 struct Weights {
     explicit Weights(std::span<const uint8_t> blocks, ggml_backend_buffer_type_t type = preferred_buffer_type())
-        : tensor(ggml_new_tensor_2d(context.get(), kType, kK, std::ssize(blocks) / ggml_row_size(kType, kK))),
+        : tensor(ggml_new_tensor_2d(context.get(), kType, kK, rows_in(blocks))),
           buffer(ggml_backend_alloc_ctx_tensors_from_buft(context.get(), type)) {
         ggml_backend_buffer_set_usage(buffer.get(), GGML_BACKEND_BUFFER_USAGE_WEIGHTS);
         ggml_backend_tensor_set(tensor, blocks.data(), 0, blocks.size());
