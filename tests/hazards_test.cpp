@@ -1,5 +1,6 @@
 // Kinds of input that have broken other libraries, in every format: on each CPU kernel that this machine runs, or on
 // the GPU that TILEWRIGHT_TEST_DEVICE names.
+#include <bit>
 #include <cmath>
 #include <cstdlib>
 #include <functional>
@@ -209,7 +210,26 @@ void zeros_are_not_divided_by(void**) {
     });
 }
 
-/// A row for each half of one exponent, as a block's scale or its offset. X picks out one weight that shows it.
+/// The NaN of all ones, which unwritten memory often holds, is one step from the bits of a zero.
+void any_nan_or_infinity_spoils_its_row_alone(void**) {
+    constexpr int64_t kN = 16;
+    const std::vector<float> clean = gaussian(2 * kK, 7);
+    for_each_kernel([&](const Kernel& kernel) {
+        const Executor executor = kernel.load(Matrix(kernel.format, kN, kK).weights(), kK);
+        const std::vector<float> usual = kernel.run(executor, clean);
+        for (const uint32_t bits : {0x7F800000U, 0xFF800000U, 0x7F800001U, 0x7FC00000U, 0xFFFFFFFFU}) {
+            std::vector<float> x = clean;
+            x[300] = std::bit_cast<float>(bits);
+            const std::vector<float> y = kernel.run(executor, x);
+            const bool is_spoilt = std::none_of(y.begin(), y.begin() + kN, [](float v) { return std::isfinite(v); });
+            kernel.expect(is_spoilt, "the row is finite despite the bits", bits);
+            kernel.expect(same_bits(std::span(y).last(kN), std::span(usual).last(kN)), "a row changes beside", bits);
+        }
+    });
+}
+
+/// A row for each half of one exponent, as a block's scale or its offset. X picks out one weight that shows it,
+/// or on a GPU, which rounds weights and so is held to a norm, all of the block's.
 void check_halves(const Kernel& kernel, int at, int exponent) {
     const KnownFormat& format = kernel.format;
     const int64_t k = std::max(format.block_weights, gpu != nullptr ? 256 : 32);
@@ -223,15 +243,21 @@ void check_halves(const Kernel& kernel, int at, int exponent) {
         const int64_t fraction = row % 4 < 2 ? row / 4 : 1023 - row / 4;
         set_half(block_of(row), at, static_cast<int>(row % 2 * 0x8000 + exponent * 1024 + fraction));
     }
-    int shown = 0;
-    while (format.weight(block_of(n - 1), shown) == 0) ++shown;
-    std::vector<float> x(k);
-    x[shown] = 1;
+    int first = 0;
+    while (gpu == nullptr && format.weight(block_of(n - 1), first) == 0) ++first;
+    const int shown = gpu == nullptr ? 1 : format.block_weights;
+    std::vector<float> x(shown * k);
+    for (int i = 0; i < shown; ++i) x[i * k + first + i] = 1;
     const std::vector<float> y = kernel.run(kernel.load(weights, k), x);
+    std::vector<float> got(shown);
+    std::vector<double> reference(shown);
     for (int64_t row = 0; row < n; ++row) {
-        const double weight = format.weight(block_of(row), shown);
-        if (std::abs(y[row] - weight) <= kernel.bound() * std::abs(weight)) continue;
-        kernel.expect(false, "the weight is wrong under the half", block_of(row)[at] + 256 * block_of(row)[at + 1]);
+        for (int i = 0; i < shown; ++i) {
+            got[i] = y[i * n + row];
+            reference[i] = format.weight(block_of(row), first + i);
+        }
+        kernel.expect(relative_error(got, reference) <= kernel.bound(), "the weights are wrong under the half",
+                      block_of(row)[at] + 256 * block_of(row)[at + 1]);
     }
 }
 
@@ -271,8 +297,9 @@ void a_row_has_the_same_bits_in_any_batch(void**) {
 
 void any_number_of_rows_on_any_number_of_threads(void**) {
     constexpr int64_t kDepth = 256;
-    // Whole steps, so that rounding X costs next to nothing and the bound holds for even one result.
-    std::vector<float> x = gaussian(kDepth, 4);
+    // Whole steps, so that rounding X costs next to nothing and the bound holds for even one result. A GPU rounds the
+    // weights, so there it takes the norm of many.
+    std::vector<float> x = gaussian((gpu == nullptr ? 1 : 32) * kDepth, 4);
     for (float& value : x) value = std::copysign(1.0F, value);
     for (const int32_t threads : {1, 3, 48}) {
         const auto check = [&](const Kernel& kernel) {
@@ -330,6 +357,7 @@ int main() {
         cmocka_unit_test(large_neighbours_and_a_lone_giant_are_not_clamped),
         cmocka_unit_test(opposite_activations_cancel),
         cmocka_unit_test(zeros_are_not_divided_by),
+        cmocka_unit_test(any_nan_or_infinity_spoils_its_row_alone),
         cmocka_unit_test(every_finite_half_scales_and_offsets),
         cmocka_unit_test(a_row_has_the_same_bits_in_any_batch),
         cmocka_unit_test(any_number_of_rows_on_any_number_of_threads),
