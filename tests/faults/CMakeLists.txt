@@ -44,6 +44,9 @@ foreach(isa ${isas})
     add_source_options(cpu/isa/${isa} -fno-sanitize=all -fno-profile-instr-generate -fno-coverage-mapping)
 endforeach()
 target_compile_options(test_support PRIVATE -O1)
+if(TILEWRIGHT_CLI)
+    target_compile_options(tilewright_cli PRIVATE -O0)
+endif()
 
 # The GPU's host code, on the simulated runtime and with no kernels.
 find_path(TILEWRIGHT_HIP_INCLUDE hip/hip_runtime_api.h REQUIRED)

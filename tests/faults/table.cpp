@@ -97,10 +97,10 @@ public:
     Table() {
         add_context();
         add_plans();
-        if (is_on_a_gpu()) return;
         add_fused_executors();
         add_experts();
         add_model();
+        if (is_on_a_gpu()) return;
         add_threaded_plan();
         add_base();
         add_formats();
