@@ -92,7 +92,8 @@ def plot(grid: list[Cell], formats: list[Cell], path: str) -> None:
         axes.axhline(1, color="grey", linewidth=1)
         axes.set_ylim(0, axes.get_ylim()[1] * 1.15)
         axes.grid(axis="y", alpha=0.25)
-        axes.legend(loc="upper right", ncols=3 if axes is bottom else 2)
+    top.legend(loc="lower right", ncols=2)
+    bottom.legend(loc="upper right", ncols=3)
     figure.savefig(path, metadata={"Date": None, "Creator": None})
 
 

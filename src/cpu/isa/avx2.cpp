@@ -20,6 +20,7 @@ struct Avx2 : X86Vectors256<Avx2> {
     static constexpr bool kDotFillsLane = false;
     static constexpr int kReadStreams = 4;  // A Zen 3 core reads 24 GB/s from one place, and 30 from four.
     static constexpr int kPackedTiles = 3;  // The multipliers are the limit, and two other units are free to shift.
+    static constexpr bool kPrefetchesTokens = true;  // A band of them outgrows an L2 cache of 512 KiB.
 
     /// Left to themselves, compilers regroup a chain of these additions into a tree that spills every product.
     static TW_ALWAYS_INLINE U32 add_dot(U32 sum, U32 weights, U32 x) {

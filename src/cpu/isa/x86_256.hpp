@@ -9,7 +9,7 @@ namespace tw::cpu {
 template <class Layer>
 struct X86Vectors256 : Vectors<8> {  // NOLINT(bugprone-crtp-constructor-accessibility): never instantiated
     static constexpr int kPanelVectors = 2;
-    static constexpr int kExactTokens = 6;
+    static constexpr int kExactTokens = 5;
 
     template <class V>
     static TW_ALWAYS_INLINE V opaque(V value) {

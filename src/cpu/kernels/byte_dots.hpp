@@ -41,7 +41,7 @@ public:
     template <int Tokens, class Quants>
     static TW_ALWAYS_INLINE void add_sub_block(F32 (&totals)[Tokens][kVectors], const GroupScales<Isa>* group,
                                                Quants& quants, const Activations* x, size_t j) {
-        if constexpr (Isa::kPackedTiles > 1 && Tokens >= kPackedTokens) prefetch_next_tile<Tokens, kSubBlocks>(x, j);
+        if constexpr (Isa::kPrefetchesTokens && Tokens >= kPackedTokens) prefetch_next_tile<Tokens, kSubBlocks>(x, j);
         U32 dots[Tokens][kVectors] = {};
         TW_UNROLL for (int i = 0; i < kSubBlockWords * kPlanes; ++i) {
             const int word = i / kPlanes;

@@ -109,6 +109,8 @@ private:
     template <int Tokens>
     TW_ALWAYS_INLINE void add_word(F32 (&totals)[Tokens][kVectors], const Activations* x, size_t j, size_t word,
                                    Prefetcher<Isa>& prefetcher) const {
+        if constexpr (Isa::kPrefetchesTokens && Tokens > 4)
+            prefetch_next_tile<Tokens, kSubBlocks * kSubBlockWords>(x, j * kSubBlockWords + word);
         TW_UNROLL for (int i = 0; i < 4; ++i) {
             prefetcher.template spread<Source::kTicksPerWord, 4>(i);
             F32 weights[kVectors];

@@ -28,6 +28,7 @@ struct Vectors {
     static constexpr bool kDotIsSigned = false;  ///< Whether add_dot() reads the weights as signed bytes.
     static constexpr int kReadStreams = 1;  ///< How many places in memory a core must read at once for its full speed.
     static constexpr int kPackedTiles = 1;  ///< So many micro tiles unpack simple quants anew rather than share them.
+    static constexpr bool kPrefetchesTokens = false;  ///< Whether wide activations are requested a micro tile ahead.
     using QuadAddresses = const std::byte * [Lanes / 4];
     // A typedef, because GCC drops a dependent vector_size from an alias declaration.
     typedef float F32 __attribute__((vector_size(4 * Lanes)));
