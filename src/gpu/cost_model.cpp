@@ -42,7 +42,8 @@ constexpr double kShallowRingGap = 1.6e-6;
 constexpr double kCrossingGap = 2.9e-6;
 constexpr double kUntimedGap = 3e-6;
 constexpr double kColdGap = 2.2e-6;
-constexpr double kDoubledStart = 4e-6;  // Two blocks a multiprocessor leave no room to overlap the launches.
+constexpr double kUnsteadySplit = 1.5e-6;  // The small kernel, overlapped and split, loses up to 5 us in some runs.
+constexpr double kDoubledStart = 4e-6;     // Two blocks a multiprocessor leave no room to overlap the launches.
 constexpr double kGapShareOfHelpers = 0.94;
 
 // Relative to memory's nominal speed.
@@ -152,13 +153,14 @@ Estimate CostModel::estimate(const Schedule& schedule, const BlockResources& blo
         shape_.family == Family::kSmall && block.pipeline.weight_stages <= 2 && refills(schedule, block);
     // Blocks that are too large to share a multiprocessor take turns, and gain nothing from each other.
     const bool is_doubled = schedule.occupancy() > 1 && schedule.workers() > card_.units;
+    const bool is_unsteady = shape_.family == Family::kSmall && block.leaves_room && splits_tiles(schedule);
     const bool takes_turns = is_doubled && 2 * block.shared_bytes > card_.unit_shared_bytes;
     const double stalls =
         (takes_turns ? 1 / kDoubledWarps - 1 : 0) + shared * kCrossingStalls + (starves ? kShallowRingStalls : 0);
     const double helpers = staging_seconds(block) + fix_up_seconds(schedule, block);
     const double reading = real(packed_bytes(problem_.weights)) / (kStreamingSpeed * card_.memory_bytes_per_second);
     return {.multiplying = std::lerp(busiest, mean, power_share) * step_seconds_ * (1 + stalls),
-            .launches = kLaunch + helpers + (is_doubled ? kDoubledStart : 0),
+            .launches = kLaunch + helpers + (is_doubled ? kDoubledStart : 0) + (is_unsteady ? kUnsteadySplit : 0),
             .streaming = reading + gap_seconds(schedule, block) + kGapShareOfHelpers * helpers};
 }
 

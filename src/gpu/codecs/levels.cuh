@@ -38,7 +38,9 @@ template <int Bits>
 struct CentredLevels {
     static constexpr int kBits = Bits;
 
-    static TW_DEVICE constexpr float level(int code) { return static_cast<float>(code) - ((1 << Bits) - 1) / 2.0F; }
+    static TW_HOST_DEVICE constexpr float level(int code) {
+        return static_cast<float>(code) - ((1 << Bits) - 1) / 2.0F;
+    }
 
     template <int Values>
     class Run {
@@ -109,7 +111,7 @@ struct CentredLevels {
 struct ByteLevels {
     static constexpr int kBits = 8;
 
-    static TW_DEVICE constexpr float level(int code) { return static_cast<float>(code); }
+    static TW_HOST_DEVICE constexpr float level(int code) { return static_cast<float>(code); }
 
     template <int Values>
     struct Run : Plane<kBits, Values> {
@@ -135,7 +137,7 @@ template <uint64_t Above, uint64_t Below>
 struct TableLevels {
     static constexpr int kBits = 8;
 
-    static TW_DEVICE constexpr float level(int code) {
+    static TW_HOST_DEVICE constexpr float level(int code) {
         const auto size = static_cast<int>((code < 8 ? Above : Below) >> code % 8 * 8 & 0xFF);
         return static_cast<float>(code < 8 ? 128 + size : 128 - size);
     }
