@@ -47,7 +47,8 @@ void a_million_calls_keep_memory_threads_and_files_flat(void**) {
     const uint64_t heap = heap_bytes();
     const int64_t threads = live_threads();
     const int64_t files = open_files();
-    for (int number = 1; number <= 1'000'000 / Round::kProducts; ++number) round.run(number);
+    const int calls = is_brief() ? 50'000 : 1'000'000;
+    for (int number = 1; number <= calls / Round::kProducts; ++number) round.run(number);
     print_message("the heap went from %lu to %lu bytes, and the threads from %ld to %ld\n", heap, heap_bytes(), threads,
                   live_threads());
     assert_true(heap_bytes() <= heap + kHeapSlack);

@@ -29,7 +29,9 @@ bool survives_refusal(const Call& call, const Outcome& usual, int64_t request, b
     const auto is_usual = [&](const Outcome& got) { return call.is_timed ? got.status == TW_OK : got.repeats(usual); };
     const bool is_reported =
         outcome.status == TW_ERR_OUT_OF_MEMORY || (is_on_a_gpu() && outcome.status == TW_ERR_DEVICE);
-    if (!outcome.broken_promise.empty() || !(is_usual(outcome) || (has_refused && is_reported))) {
+    // A card may fail after it has written results, when there is no memory left to say that it was the card.
+    const bool may_spoil = lasts && is_on_a_gpu() && outcome.status == TW_ERR_OUT_OF_MEMORY;
+    if ((!outcome.broken_promise.empty() && !may_spoil) || !(is_usual(outcome) || (has_refused && is_reported))) {
         fail_with("%s, refused request %ld, gives %s: %s %s", call.text().c_str(), request,
                   tw_status_name(outcome.status), outcome.message.c_str(), outcome.broken_promise.c_str());
     }
@@ -49,7 +51,11 @@ void refuse_in_turn(bool lasts) {
         // New handles each time, since some fill in a text or start a thread on first use. All the others, parents
         // and all, are destroyed before the call is made.
         const auto fresh = [&] { return every_call()[index]; };
-        for (int64_t request = 0; survives_refusal(fresh(), usual, request, lasts); ++request) ++refusals;
+        // Tuning on a card repeats the same few requests thousands of times, so its later ones are sampled.
+        constexpr int64_t kRequestsTriedSingly = 64;
+        for (int64_t request = 0; survives_refusal(fresh(), usual, request, lasts); ++refusals) {
+            request += calls[index].is_timed && request > kRequestsTriedSingly ? request / 8 : 1;
+        }
         if (holdings() != before) fail_with("%s leaks", calls[index].text().c_str());
     }
     print_message("%zu calls survived %ld refusals\n", calls.size(), refusals);

@@ -49,7 +49,8 @@ void a_thousand_rounds_leave_nothing_behind(void**) {
     assert_true(threads >= kThreads);
     assert_true(multiplies_with(library_path, true));
     const uint64_t heap = heap_bytes();
-    for (int round = 0; round < 1000; ++round) assert_true(multiplies_with(library_path, round % 10 == 5));
+    const int rounds = is_brief() ? 30 : 1000;
+    for (int round = 0; round < rounds; ++round) assert_true(multiplies_with(library_path, round % 10 == 5));
     assert_true(heap_bytes() <= heap + kHeapSlack);
     assert_true(live_threads() <= threads + kThreads);
 }

@@ -1,6 +1,7 @@
 // The sanitizer's runtime calls malloc() before it is ready, so this file is compiled without instrumentation.
 #include "faults/scarcity.hpp"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -63,6 +64,11 @@ using namespace tw::test;
 
 extern "C" {
 
+/// LeakSanitizer excuses what the loader keeps, but no longer recognises it behind this malloc().
+const char* __lsan_default_suppressions() {  // NOLINT(bugprone-reserved-identifier)
+    return "leak:ld-linux";
+}
+
 void* malloc(size_t bytes) noexcept {
     return grants(bytes) ? (__interceptor_malloc != nullptr ? __interceptor_malloc : __libc_malloc)(bytes) : nullptr;
 }
@@ -70,6 +76,11 @@ void* malloc(size_t bytes) noexcept {
 void* calloc(size_t count, size_t bytes) noexcept {
     if (!grants(count * bytes)) return nullptr;
     return (__interceptor_calloc != nullptr ? __interceptor_calloc : __libc_calloc)(count, bytes);
+}
+
+int posix_memalign(void** block, size_t alignment, size_t bytes) noexcept {
+    *block = grants(bytes) ? memalign(alignment, bytes) : nullptr;
+    return *block != nullptr ? 0 : ENOMEM;
 }
 
 void* mmap(void* address, size_t bytes, int protection, int flags, int file, off_t offset) noexcept {
@@ -103,7 +114,7 @@ void* operator new(size_t bytes, const std::nothrow_t& /*unused*/) noexcept {
 }
 void* operator new(size_t bytes, std::align_val_t alignment, const std::nothrow_t& /*unused*/) noexcept {
     void* block = nullptr;
-    return grants(bytes) && posix_memalign(&block, static_cast<size_t>(alignment), bytes) == 0 ? block : nullptr;
+    return posix_memalign(&block, static_cast<size_t>(alignment), bytes) == 0 ? block : nullptr;
 }
 void* operator new(size_t bytes) {
     if (void* block = malloc(bytes)) return block;
