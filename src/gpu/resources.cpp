@@ -10,6 +10,9 @@
 namespace tw::gpu {
 namespace {
 
+/// As Pipeline::lead_stages: the next kernel starts when this one has ended.
+constexpr int32_t kNoHandOver = INT32_MIN;
+
 /// Covers a block's barriers and the like.
 constexpr int kStaticSharedBytes = 1024;
 
@@ -138,8 +141,15 @@ BlockResources block_resources(const Card& card, const KernelShape& shape, const
         return {.threads = shape.warps * card.lanes, .shared_bytes = bytes, .pipeline = {}, .fits = true};
     }
     const auto within = [&](int budget) {
-        return shape.family == Family::kSmall ? small_resources(card, shape, problem, tile, budget)
-                                              : warpgroup_resources(card, shape, problem, budget);
+        if (shape.family != Family::kSmall) return warpgroup_resources(card, shape, problem, budget);
+        BlockResources block = small_resources(card, shape, problem, tile, budget);
+        // The blocks of one long wave end far apart. A launch that was waiting would put two of its blocks on each
+        // multiprocessor that came free early, and take twice as long.
+        if (schedule.workers() <= card.units && stage_count(schedule) > kMostTimedStages && !splits_tiles(schedule) &&
+            !problem.has_experts()) {
+            block.pipeline.lead_stages = kNoHandOver;
+        }
+        return block;
     };
     // Two blocks of one launch on a multiprocessor would take twice as long, so room is left for the next launch only
     // where a single wave keeps all of them equally busy.
