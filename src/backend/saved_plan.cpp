@@ -130,7 +130,7 @@ std::optional<Plan> restore_plan(std::string_view text, const Problem& problem, 
         try {
             if (with_schedule) saved.schedule = make_schedule(request);
             check_choices(problem, saved);
-            const Plan plan = device.plan(problem, saved);
+            Plan plan = device.plan(problem, saved);
             if (plan.schedule.workers() - plan.schedule.busy_workers() > kMostIdleWorkers) continue;
             if (same_words(save_plan(plan, device.description()), text) && honours(plan, choices)) return plan;
         } catch (const Error&) {  // NOLINT(bugprone-empty-catch): this device cannot run it, so it does not fit.

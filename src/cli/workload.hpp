@@ -29,7 +29,7 @@ inline constexpr int64_t kRotationBytes = int64_t{512} << 20;
 /// A tiny matrix would need more copies than are worth making; it is timed from the cache instead.
 inline int64_t rotation_copies(int64_t matrix_bytes) {
     constexpr int64_t kMostCopies = 2048;
-    return std::min((kRotationBytes + matrix_bytes - 1) / matrix_bytes, kMostCopies);
+    return std::min((kRotationBytes + matrix_bytes - 1) / std::max<int64_t>(matrix_bytes, 1), kMostCopies);
 }
 
 /// Seconds per call over a turn of at least `least_seconds`. `wait` returns once the queued calls have finished.

@@ -30,7 +30,9 @@ void Helpers::run(Job& job) noexcept {
 
 void Helpers::hire(int32_t wanted) noexcept {
     const std::unique_lock lock(hiring_, std::try_to_lock);
-    if (!lock || (jobs_before_retry_ > 0 && --jobs_before_retry_ > 0)) return;
+    if (!lock) return;
+    if (jobs_before_retry_ > 0) --jobs_before_retry_;
+    if (jobs_before_retry_ > 0) return;
     try {
         for (; hired_ < wanted; ++hired_) threads_[hired_] = std::thread(&Helpers::serve, this, 1 + hired_);
     } catch (const std::exception&) {

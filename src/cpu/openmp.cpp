@@ -26,6 +26,7 @@ size_t stack_bytes() {
         size_t count = 0;
         char unit = 'k';
         const char* text = std::getenv(name);
+        // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): an absurd size only fails the trial.
         if (text == nullptr || std::sscanf(text, "%zu %c", &count, &unit) < 1) continue;
         const size_t power = std::string_view("bkmg").find(static_cast<char>(std::tolower(unit)));
         if (power != std::string_view::npos) return count << (10 * power);

@@ -12,11 +12,12 @@ namespace tw::cpu {
 namespace {
 
 /// Whether this process is a fork that ran no new program, and so may have its parent's memory of an OpenMP team.
-bool is_a_fork() {
+bool is_a_fork() noexcept {
     constexpr unsigned kForkedWithoutExec = 0x40;
     unsigned flags = 0;
     std::FILE* status = std::fopen("/proc/self/stat", "re");
     if (status == nullptr) return false;
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel wrote it as that type.
     const bool is_read = std::fscanf(status, "%*d (%*[^)]) %*c %*d %*d %*d %*d %*d %u", &flags) == 1;
     std::fclose(status);
     return is_read && (flags & kForkedWithoutExec) != 0;

@@ -28,7 +28,8 @@ public:
         : tiles_(tiles),
           tokens_(tokens),
           threads_(lesser(threads, tiles.size())),
-          runs_each_(lesser(ceil_div(ceil_div(tiles.size(), threads_) - 1, tokens) + 1, tiles.size() / tokens)) {}
+          runs_each_(
+              lesser(ceil_div(int64_t{ceil_div(tiles.size(), threads_)} - 1, tokens) + 1, tiles.size() / tokens)) {}
 
     /// The same number for each thread, so that even shares of the runs are even shares of the work.
     [[nodiscard]] int32_t count() const { return static_cast<int32_t>(threads_ * runs_each_); }

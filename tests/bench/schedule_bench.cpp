@@ -32,7 +32,7 @@ double nanoseconds(const tw::ScheduleRequest& request) {
 
 }  // namespace
 
-int main() {
+int main() try {
     constexpr const char* kNames[] = {"balanced", "ck", "data-parallel", "split-k"};
     std::printf("%-14s %12s %9s %9s\n", "policy", "units up to", "mean ns", "worst ns");
     for (int32_t policy = 0; policy < std::ssize(kNames); ++policy) {
@@ -48,4 +48,7 @@ int main() {
                         std::reduce(times.begin(), times.end()) / kShapes, std::ranges::max(times));
         }
     }
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
 }

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <limits>
+#include <numeric>
 #include <set>
 
 #include "faults/table.hpp"
@@ -209,8 +210,8 @@ void any_real_number_is_safe(void**) {
 
 /// Zero and its neighbours, every key, and huge values.
 std::vector<int64_t> values_for(const Argument& argument) {
-    std::vector<int64_t> values;
-    for (int64_t value = 0; value < (is_narrow(argument) ? kMostKeys : 3); ++value) values.push_back(value);
+    std::vector<int64_t> values(is_narrow(argument) ? kMostKeys : 3);
+    std::iota(values.begin(), values.end(), 0);
     if (is_narrow(argument)) {
         values.insert(values.end(), {1024, INT32_MAX});
     } else {

@@ -8,6 +8,7 @@
 namespace tw::test {
 
 #if defined(__clang__)
+// NOLINTNEXTLINE(misc-redundant-expression): both are 0 without a sanitizer.
 inline constexpr bool kHasSanitizer = __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
 #elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 inline constexpr bool kHasSanitizer = true;

@@ -13,8 +13,8 @@ namespace {
 /// The mean over the sets of ids. An expert that several tokens choose counts once.
 double bytes_per_call(const Layer& layer, const Operation& operation, const Inputs& inputs) {
     if (operation.is_lookup) {
-        return static_cast<double>(inputs.m *
-                                   (layer.bytes() / layer.rows() + layer.k() * type_bytes(operation.y_type)));
+        const int64_t row_bytes = layer.bytes() / layer.rows() + layer.k() * type_bytes(operation.y_type);
+        return static_cast<double>(inputs.m * row_bytes);
     }
     const auto bytes = static_cast<double>(layer.bytes());
     if (layer.experts() == 0) return bytes;

@@ -43,7 +43,8 @@ public:
             std::memcpy(steps, &repeated, sizeof steps);
             for (int g = 0; g < kSubBlocks * kGroups; ++g) {
                 if constexpr (Groups.has_offsets) {
-                    sums[g] = static_cast<float>(-facts.sum<Groups.depth>(g) * whole[g / kGroups]);
+                    const int32_t step = whole[g / kGroups];
+                    sums[g] = static_cast<float>(-facts.sum<Groups.depth>(g) * step);
                 } else {
                     const auto split = static_cast<uint32_t>(facts.split_sum<Groups.depth>(g));
                     const uint32_t high = (split + 0x8000) & 0xFFFF0000;

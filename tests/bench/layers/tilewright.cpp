@@ -23,20 +23,23 @@ Buffer halves_on_device(const std::vector<float>& values) {
     return on_device(halves);
 }
 
+Executor make_matrix(const Step& step, size_t i, int64_t experts) {
+    const std::vector<uint8_t>& bytes = step.weights[i];
+    if (experts == 0) return make_q4k_executor(bench_context(), bytes, step.k);
+    Executor stack;
+    assert_ok(tw_executor_create_experts(bench_context(), TW_FORMAT_Q4_K, step.rows[i], step.k, bytes.data(),
+                                         bytes.size(), 0, experts, stack.out()));
+    return stack;
+}
+
 Executor make_fused(const Step& step, int64_t experts) {
-    Executor all;
-    for (size_t i = 0; i < step.rows.size(); ++i) {
-        const std::vector<uint8_t>& bytes = step.weights[i];
-        Executor one;
-        assert_ok(experts == 0 ? tw_executor_create(bench_context(), TW_FORMAT_Q4_K, step.rows[i], step.k, bytes.data(),
-                                                    bytes.size(), 0, one.out())
-                               : tw_executor_create_experts(bench_context(), TW_FORMAT_Q4_K, step.rows[i], step.k,
-                                                            bytes.data(), bytes.size(), 0, experts, one.out()));
+    Executor all = make_matrix(step, 0, experts);
+    for (size_t i = 1; i < step.rows.size(); ++i) {
+        const Executor next = make_matrix(step, i, experts);
         Executor both;
-        if (i > 0)
-            assert_ok(step.is_gated ? tw_executor_gate(all, one, TW_ACTIVATION_SILU, both.out())
-                                    : tw_executor_join(all, one, both.out()));
-        all = std::move(i > 0 ? both : one);
+        assert_ok(step.is_gated ? tw_executor_gate(all, next, TW_ACTIVATION_SILU, both.out())
+                                : tw_executor_join(all, next, both.out()));
+        std::swap(all, both);
     }
     return all;
 }

@@ -56,7 +56,7 @@ public:
         F32 lowered[Tokens][kVectors] = {};
         huge_.template add<Tokens>(x, lowered, prefetcher);
         TW_KEEP_LOOP for (int i = 0; i < Tokens * kVectors; ++i) sums[i / kVectors][i % kVectors] +=
-            lowered[i / kVectors][i % kVectors] * float{uint64_t{1} << kLowering};
+            lowered[i / kVectors][i % kVectors] * static_cast<float>(uint64_t{1} << kLowering);
     }
 
 private:
