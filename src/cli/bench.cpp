@@ -239,8 +239,8 @@ void add_bench_command(CLI::App& app) {
     auto [parser, options] = add_command(
         app, "bench", "Time the standard grid, some shapes, or the weight matrices of a model", kExamples, run_bench);
     auto* model = add_layer_options(parser, options.layer, "A GGUF model: all its matrices, unless tensors are named");
-    const auto add_list = [&parser = parser](const char* name, auto& values, const char* help) {
-        return parser.add_option(name, values, help)->delimiter(',')->allow_extra_args(false);
+    const auto add_list = [&command = parser](const char* name, auto& values, const char* help) {
+        return command.add_option(name, values, help)->delimiter(',')->allow_extra_args(false);
     };
     add_list("--shape", options.shapes, "Random weights of these shapes (default: the grid). N+N+NxK joins three")
         ->type_name("NxK,...")
