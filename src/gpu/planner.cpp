@@ -101,8 +101,6 @@ public:
             for (const int64_t rows : tile_rows()) offer_tile({shape().tokens, rows, kStepDepth});
         }
         if (plans_.empty()) refuse();
-        std::stable_sort(plans_.begin(), plans_.end(),
-                         [](const Plan& a, const Plan& b) { return a.estimated_seconds < b.estimated_seconds; });
         return std::move(plans_);
     }
 
@@ -215,7 +213,7 @@ private:
         const Tile wave{tile.m * std::clamp(schedule.tile_rows(), 1, schedule.swizzle()),
                         tile.n * schedule.tile_columns(), round_up(problem_.weights.k, tile.k)};
         const Tile warp{tile.m, std::max(shape().strips, 1) * kUnitRows, kSliceDepth};
-        plans_.push_back({
+        rank({
             .problem = problem_,
             .tiles = {wave, tile, warp},
             .schedule = schedule,
@@ -225,6 +223,12 @@ private:
             .workspace_bytes = static_cast<size_t>(workspace_parts(problem_, shape().family, schedule).total_bytes),
             .estimated_seconds = estimate_plan(card_, problem_, shape(), schedule, block).total(),
         });
+    }
+
+    /// After any that are as quick.
+    void rank(Plan plan) {
+        const auto place = std::ranges::upper_bound(plans_, plan.estimated_seconds, {}, &Plan::estimated_seconds);
+        plans_.insert(place, std::move(plan));
     }
 
     [[noreturn]] void refuse() const {
