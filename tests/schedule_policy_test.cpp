@@ -6,13 +6,14 @@
 
 #include "schedule/make_schedule.hpp"
 #include "support/check.hpp"
+#include "support/process.hpp"
 #include "support/random_schedule.hpp"
 
 namespace {
 
 using namespace tw;
 
-constexpr int kShapes = 10'000;
+const int kShapes = test::is_brief() ? 1'000 : 10'000;
 constexpr test::ScheduleLimits kLimits{.tiles_per_side = 48, .steps = 512, .units = 304};
 constexpr double kRounding = 1e-12;
 

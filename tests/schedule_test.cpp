@@ -7,6 +7,7 @@
 #include "schedule/make_schedule.hpp"
 #include "schedule/table.hpp"
 #include "support/check.hpp"
+#include "support/process.hpp"
 #include "support/random_schedule.hpp"
 
 namespace {
@@ -94,11 +95,11 @@ void check_random_schedules(int count, test::ScheduleLimits limits) {
 }
 
 void half_a_million_schedules_cover_each_step_once(void**) {
-    check_random_schedules(500'000, {.tiles_per_side = 12, .steps = 96, .units = 40});
+    check_random_schedules(test::is_brief() ? 10'000 : 500'000, {.tiles_per_side = 12, .steps = 96, .units = 40});
 }
 
 void large_schedules_cover_each_step_once(void**) {
-    check_random_schedules(2'000, {.tiles_per_side = 100, .steps = 200'000, .units = 1'000});
+    check_random_schedules(test::is_brief() ? 100 : 2'000, {.tiles_per_side = 100, .steps = 200'000, .units = 1'000});
 }
 
 void schedules_at_the_limit_do_not_overflow(void**) {

@@ -92,10 +92,12 @@ void packing_adds_nothing(void** /*state*/) {
     }
 }
 
-/// Eight tokens of the small kernel and a unit of Q8_0 for each warp pass 64 KB.
+/// Each warp of the small kernel needs shared memory for a unit and for its tokens.
 bool lacks_room(int32_t format, const gpu::KernelShape& shape) {
-    return format == TW_FORMAT_Q8_0 && shape.family == gpu::Family::kSmall && shape.tokens == 8 &&
-           query(tw_context_get, test_gpu(), TW_CONTEXT_MIDI_BYTES) <= 64 << 10;
+    const auto unit = static_cast<int>(query(tw_format_bytes, format, gpu::kUnitRows, gpu::kStepDepth));
+    return shape.family == gpu::Family::kSmall &&
+           shape.warps * gpu::SmallLayout(unit, 1, shape.tokens, gpu::kUnitRows).bytes >=
+               query(tw_context_get, test_gpu(), TW_CONTEXT_MIDI_BYTES);
 }
 
 /// Rows end in a short unit where the format allows, and two workers cut through a tile.

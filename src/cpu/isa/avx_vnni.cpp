@@ -20,7 +20,7 @@ struct SingleDots {
     static constexpr int kVectors = Isa::kPanelVectors;
 
     uint32_t steps[kSubBlocks];
-    bool is_lopsided;
+    uint8_t is_lopsided;  ///< Not a bool, since the workspace may hold any byte.
 
     TW_ALWAYS_INLINE void set(const SubBlockFacts& facts) {
         std::memcpy(steps, &facts.steps, sizeof steps);

@@ -57,7 +57,7 @@ struct NarrowedDots {
     static_assert(kVectors == 2);
 
     uint8x8_t steps[kSubBlocks];  ///< Each repeated for every row.
-    bool is_lopsided;
+    uint8_t is_lopsided;          ///< Not a bool, since the workspace may hold any byte.
 
     TW_ALWAYS_INLINE void set(const SubBlockFacts& facts) {
         is_lopsided = facts.is_lopsided();

@@ -45,7 +45,7 @@ struct PairedDots {
 
     uint32_t step_pairs[kPairs];
     uint32_t centre_pairs[kPairs];
-    bool is_centred;
+    uint8_t is_centred;  ///< Not a bool, since the workspace may hold any byte.
 
     TW_ALWAYS_INLINE void set(const SubBlockFacts& facts) {
         constexpr int32_t kLargestWeight = 15;
