@@ -99,7 +99,8 @@ private:
             weight_bytes += share * static_cast<double>(kernel.description.weight_block_bytes);
             cycles += share / kernel.description.products_per_cycle;
             if (std::find(forms.begin(), forms.end(), kernel.prepare) == forms.end()) {
-                fused.activation_block_bytes += kernel.description.activation_block_bytes;
+                fused.activation_block_bytes +=
+                    round_up(kernel.description.activation_block_bytes, kCpuWorkspaceAlignment);
             }
             forms[part] = kernel.prepare;
         }

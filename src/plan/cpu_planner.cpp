@@ -198,7 +198,9 @@ int64_t cpu_activation_bytes(const Plan& plan, const CpuKernelDescription& kerne
     constexpr const char* kWhat = "the workspace's size";
     const int64_t rows = cpu_band_tokens(plan) * plan.problem.experts_per_token;
     const int64_t blocks = checked_mul(rows, ceil_div(plan.problem.weights.k, kernel.micro.k), kWhat);
-    return checked_mul(checked_add(blocks, 1, kWhat), kernel.activation_block_bytes, kWhat);
+    const int64_t bytes = checked_mul(checked_add(blocks, 1, kWhat), kernel.activation_block_bytes, kWhat);
+    // Another form of the activations may follow.
+    return round_down(checked_add(bytes, kCpuWorkspaceAlignment - 1, kWhat), kCpuWorkspaceAlignment);
 }
 
 int32_t cpu_threads_for_one_token(int64_t n, int64_t k, const CpuKernelDescription& kernel, int32_t most) {

@@ -1,6 +1,7 @@
 """The matmul command, against NumPy's float64 and with files that NumPy wrote."""
 
 import io
+import os
 import resource
 import signal
 import struct
@@ -164,10 +165,13 @@ class MatmulTest(CommandTest):
     def test_a_failure_leaves_the_output_as_it_was(self) -> None:
         def fill_the_disk() -> None:
             signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-            resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))
+            # LLVM's OpenMP needs a file of this size for itself.
+            resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024))
 
         output = self.write("y.npy", b"precious")
-        self.refuses(1, "cannot write y.npy", *MATMUL, preexec_fn=fill_the_disk)
+        # A build that counts coverage would leave its counts cut short.
+        uncounted = os.environ | {"LLVM_PROFILE_FILE": os.devnull}
+        self.refuses(1, "cannot write y.npy", *MATMUL, preexec_fn=fill_the_disk, env=uncounted)
         self.refuses_input("empty", b"")
         self.assertEqual(output.read_bytes(), b"precious")
         self.assertEqual({path.name for path in self.folder.iterdir()}, {"model.gguf", "x.npy", "y.npy"})
