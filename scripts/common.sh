@@ -2,6 +2,7 @@
 # What the scripts share. Sourcing it moves to the root of the repository.
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+repository=$PWD
 
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
@@ -36,9 +37,11 @@ need_packages() {
         command -v sudo >/dev/null || die "there is no sudo; as root, run: apt-get install ${missing[*]}"
         as_root=(sudo)
     fi
+    # Suites may run side by side, and apt does not wait for itself.
+    local alone=(flock "$repository/scripts/common.sh" "${as_root[@]}")
     # One broken source fails the update, yet the others may well have what is missing.
-    "${as_root[@]}" apt-get -qq update || true
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    "${alone[@]}" apt-get -qq update || true
+    "${alone[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
 }
 
