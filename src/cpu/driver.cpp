@@ -148,8 +148,12 @@ private:
 
     void clear_row(int64_t row) const { std::memset(y_.at(row, 0).data, 0, problem_.weights.n * type_bytes(y_.type)); }
 
-    /// A thread's share of Y's columns is contiguous. Of a stack, only some experts are read.
-    [[nodiscard]] int64_t run_rows() const { return problem_.weights.n / plan_.units; }
+    /// A thread's share of Y's columns is contiguous. Threads share an expert only if there are too few to go round.
+    [[nodiscard]] int64_t run_rows() const {
+        const int64_t experts =
+            problem_.has_experts() ? lesser<int64_t>(problem_.y_rows(), problem_.weights.experts) : 1;
+        return problem_.weights.n / ceil_div<int64_t>(plan_.units, experts);
+    }
 
     void run_worker(const CpuPhase& phase, int32_t worker) const {
         for (const Segment segment : schedule_.segments(worker, phase.tiles)) {
