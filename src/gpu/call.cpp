@@ -23,6 +23,11 @@ std::byte* aligned_workspace(void* workspace) {
     return static_cast<std::byte*>(workspace) + -reinterpret_cast<uintptr_t>(workspace) % WorkspaceParts::kAlignment;
 }
 
+/// As route_entry() asks.
+int routing_shared_bytes(int32_t experts) {
+    return static_cast<int>(2 * sizeof(uint32_t)) * (experts + 1);
+}
+
 Ending ending_of(const Problem& problem) {
     return {problem.adds_to_y, problem.fusion.gate.has_value(), problem.fusion.gate.value_or(TW_ACTIVATION_SILU)};
 }
@@ -176,9 +181,8 @@ private:
                               .groups = at<GroupEntry>(parts_.groups),
                               .order = at<int32_t>(parts_.order),
                               .places = at<int32_t>(parts_.places)};
-        const auto shared_bytes = static_cast<int>(2 * sizeof(uint32_t)) * (routing.experts + 1);
         runtime::launch({route_entry(), std::min(problem_.y_rows(), gpu_.card.units * kBlocksPerUnit), kRoutingThreads,
-                         shared_bytes, gpu_.card.overlaps_launches, operands_.stream},
+                         routing_shared_bytes(routing.experts), gpu_.card.overlaps_launches, operands_.stream},
                         {&routing});
         x = {routing.sorted_x, width, x.type, x.factor};
         product_.x_rows = routing.choices;
@@ -266,7 +270,7 @@ void prepare_kernels(const runtime::Gpu& gpu, int32_t format) {
     for (const void* kernel : {fix_up_entry(), finish_entry(), pack_entry(format), look_up_entry(format)}) {
         runtime::prepare(kernel, 0);
     }
-    runtime::prepare(route_entry(), static_cast<int>(2 * sizeof(uint32_t)) * (kMostExperts + 1));
+    runtime::prepare(route_entry(), routing_shared_bytes(kMostExperts));
 }
 
 void queue_product(const runtime::Gpu& gpu, Parts parts, const Plan& plan, const Operands& operands) {

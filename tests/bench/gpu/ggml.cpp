@@ -8,8 +8,7 @@ class GgmlCuda final : public GpuContender {
 public:
     GgmlCuda(const std::string& folder, const Matrix& matrix)
         : ggml_(folder + "/libggml-cuda.so"), n_(matrix.n), k_(matrix.k), weights_arena_(ggml_, matrix.copies, 0) {
-        void (*const silent)(int, const char*, void*) = [](int, const char*, void*) {};
-        ggml_.call<void>("ggml_log_set", silent, nullptr);
+        silence(ggml_);
         buffer_type_ = ggml_.call("ggml_backend_cuda_buffer_type", 0);
         for (int64_t i = 0; i < matrix.copies; ++i) weights_.push_back(weights_arena_.matrix(matrix.format, n_, k_));
         weights_arena_.allocate(buffer_type_);
